@@ -10,8 +10,10 @@ use crate::{Outcome, agree, interleave};
 
 const FRAME: f32 = 1.0 / 60.0;
 const FRAMES_A_ROUND: usize = 30;
-/// After the clock stops, both sides go on for this many seconds, so that the nearer goals are reached.
-const UNTIMED: f32 = 30.0;
+/// After the clock stops, both sides go on for this many seconds, so that even the peer's agents, which
+/// keep up less speed, reach the goals that are within this many metres.
+const UNTIMED: f32 = 45.0;
+const DUE: f32 = 60.0;
 const LONG_FRAME: f32 = 0.05;
 /// A small level takes fewer, so that each has this many square metres.
 const MOST_AGENTS: usize = 1000;
@@ -46,7 +48,7 @@ pub fn time(level: &Level) -> Result<Outcome, String> {
         for (agent, [start, goal]) in trips.iter().enumerate() {
             let goal = goal.0.position;
             let left = |from| mesh.find_path(from, goal).map_or(0.0, |path| path.length());
-            let is_due = left(start.0.position) < Gait::default().speed * UNTIMED * 2.0 / 3.0;
+            let is_due = left(start.0.position) < DUE;
             arrivals += f32::from(is_due && position(agent).distance(goal) < 2.0);
             headway += left(start.0.position) - left(position(agent));
         }

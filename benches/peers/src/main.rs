@@ -79,13 +79,19 @@ impl Outcome {
 
 /// The best time of each side in seconds, over rounds in which they take turns.
 fn interleave(mut ours: impl FnMut(), mut peer: impl FnMut()) -> [f64; 2] {
+    interleave_timed(|| seconds_of(&mut ours), || seconds_of(&mut peer))
+}
+
+/// The same, for sides that time their own work.
+fn interleave_timed(mut ours: impl FnMut() -> f64, mut peer: impl FnMut() -> f64) -> [f64; 2] {
     const ROUNDS: usize = 12;
-    let time = |work: &mut dyn FnMut()| {
-        let started = Instant::now();
-        work();
-        started.elapsed().as_secs_f64()
-    };
-    (0..ROUNDS).fold([f64::MAX; 2], |[a, b], _| [a.min(time(&mut ours)), b.min(time(&mut peer))])
+    (0..ROUNDS).fold([f64::MAX; 2], |[a, b], _| [a.min(ours()), b.min(peer())])
+}
+
+fn seconds_of(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
 }
 
 /// Fails if our answer differs from the peer's by more than this share of it.

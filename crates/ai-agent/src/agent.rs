@@ -11,20 +11,22 @@ use crate::{Actor, Brain, Faculties, Importance, Scene, Tree};
 /// Something that senses, thinks and moves. It is an [`Actor`] too, and needs no other.
 ///
 /// Dropping it ends its running tasks. Its requests and claims lapse in the next frame.
+// What a phase reads lies together, as `frame::prefetch` expects.
+#[repr(C)]
 pub struct Agent {
-    /// How it appears.
-    pub actor: Actor,
-    /// Its place in its tree.
-    pub brain: Brain,
-    /// What its tasks work with.
-    pub faculties: Faculties,
+    /// The labels that it is in, the innermost last.
+    pub(crate) labels: SmallVec<Text, 2>,
     /// Agents with the same group share the keys that their trees declare `Shared`.
     pub group: Option<Tag>,
+    /// Its place in its tree.
+    pub brain: Brain,
+    /// How it appears.
+    pub actor: Actor,
     /// How often it senses and thinks. With `None` the [`Detail`](crate::Detail) decides.
     pub importance: Option<Importance>,
     pub(crate) drowse: Drowse,
-    /// The labels that it is in, the innermost last.
-    pub(crate) labels: SmallVec<Text, 2>,
+    /// What its tasks work with.
+    pub faculties: Faculties,
 }
 
 impl Agent {

@@ -4,16 +4,16 @@ use ai_core::{ActorId, Pose};
 
 /// One agent's own state, which its tasks reach as `cx.agent`.
 #[derive(Default)]
+#[repr(C)]
 pub struct Faculties {
     pub(crate) id: ActorId,
-    pub(crate) pose: Pose,
-    pub(crate) usage: crate::scene::Usage,
     pub(crate) is_watched: bool,
     /// Its pose is not finite, which has been reported.
     is_lost: bool,
-    /// Its movement.
+    pub(crate) pose: Pose,
+    /// Where the built-in mover has taken it, until the host hears.
     #[cfg(feature = "nav")]
-    pub legs: crate::Legs,
+    pub(crate) moved_to: Option<Pose>,
     /// What it senses and remembers.
     #[cfg(feature = "perception")]
     pub observer: ai_perception::Observer,
@@ -29,6 +29,10 @@ pub struct Faculties {
     pub(crate) inquiries: crate::inquiries::Inquiries,
     #[cfg(feature = "eqs")]
     pub(crate) marks: thin_vec::ThinVec<crate::scene::Mark>,
+    pub(crate) usage: crate::scene::Usage,
+    /// Its movement.
+    #[cfg(feature = "nav")]
+    pub legs: crate::Legs,
 }
 
 impl Faculties {

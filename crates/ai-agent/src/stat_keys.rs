@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ai_core::internal::prefetch;
 use ai_core::{Blackboard, Key, Keys, Kind};
 use ai_stats::Stats;
 use smallvec::SmallVec;
@@ -58,6 +59,12 @@ impl StatKeys {
                 stats.iter().map(|(name, _)| (name.as_ptr().addr(), f32::NAN, 0)).collect();
         }
         self.write(stats, brain.board_mut());
+    }
+
+    #[inline]
+    pub fn prefetch(&self, stats: &Stats) {
+        stats.iter().for_each(|(_, stat)| prefetch(stat));
+        prefetch(&*self.shown);
     }
 
     /// Writes the keys in the middle of a tick. Stats that were swapped in it wait for the next.

@@ -6,7 +6,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{ActorId, Nearby, Place, Pose, Tag, Tags, Team};
+use crate::internal::{Nearby, Roll, prefetch_in_array};
+use crate::{ActorId, Place, Pose, Tag, Tags, Team};
 
 /// Anything faster than this, in metres a second, was put there and did not move there.
 const TELEPORT: f32 = 100.0;
@@ -73,19 +74,45 @@ impl Body {
         const MOST: usize = 8;
         let Pose { position, rotation } = self.pose;
         let Some(own) = &self.presence.sight_points else {
-            let up = rotation * Vec3::Y * self.presence.height;
-            return look(&[position + up * 0.9, position + up * 0.55, position + up * 0.2]);
+            let up = self.up();
+            return look(&Upright::SHARES.map(|share| position + up * share));
         };
         let points = own.iter().take(MOST).map(|&point| position + rotation * point);
         look(&points.collect::<SmallVec<Vec3, MOST>>())
     }
 
+    #[inline]
+    fn up(&self) -> Vec3 {
+        self.pose.rotation * Vec3::Y * self.presence.height
+    }
+}
+
+/// What searches need of a [`Body`], in a quarter of its memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Upright {
+    /// Where it is.
+    pub feet: Vec3,
+    /// From there to the top of its head, unless it has sight points of its own.
+    pub up: Option<Vec3>,
     /// How far from its feet any of it reaches.
-    fn reach(&self) -> f32 {
-        let points = self.presence.sight_points.iter().flat_map(|points| points.iter());
-        points
-            .map(|point| point.length())
-            .fold(self.presence.height.max(0.0) + self.presence.radius.max(0.0), f32::max)
+    reach: f32,
+}
+
+impl Upright {
+    /// How far up the usual sight points are.
+    pub const SHARES: [f32; 3] = [0.9, 0.55, 0.2];
+
+    #[inline]
+    fn of(body: &Body) -> Self {
+        let Presence { height, radius, sight_points, .. } = &body.presence;
+        let points = sight_points.iter().flat_map(|points| points.iter());
+        Self {
+            feet: body.pose.position,
+            up: sight_points.is_none().then(|| body.up()),
+            reach: points
+                .map(|point| point.length())
+                .fold(height.max(0.0) + radius.max(0.0), f32::max),
+        }
     }
 }
 
@@ -93,10 +120,9 @@ impl Body {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Body>", into = "Vec<Body>")]
 pub struct Bodies {
-    /// In order of id.
-    now: Vec<Body>,
-    /// Each one's position and velocity at the last update.
-    before: Vec<(ActorId, Vec3, Vec3)>,
+    roll: Roll<Body>,
+    /// One for each body.
+    uprights: Vec<Upright>,
     /// Neutrals, the team that has the most members, and all the others. Few observers care for the
     /// first two, and so most search next to nothing.
     groups: [Group; 3],
@@ -108,6 +134,8 @@ struct Group {
     team: Option<Team>,
     members: Vec<u32>,
     nearby: Nearby,
+    /// A member has changed since `nearby` was built.
+    is_stale: bool,
 }
 
 impl Bodies {
@@ -134,55 +162,60 @@ impl Bodies {
         seconds: f32,
         list: impl FnOnce(&mut dyn FnMut(ActorId, Pose, &Presence)),
     ) {
-        self.before.clear();
-        self.before
-            .extend(self.now.drain(..).map(|body| (body.id, body.pose.position, body.velocity)));
-        list(&mut |id, pose, presence| {
-            self.now.extend(pose.is_finite().then(|| Body {
-                id,
-                pose,
-                velocity: Vec3::ZERO,
-                presence: presence.clone(),
-            }));
-        });
-        self.index();
-        // Growing by doubling can leave much room that would never be used.
-        if self.now.capacity() > 256 + self.now.len() * 9 / 8 {
-            self.now.shrink_to(self.now.len() * 33 / 32);
-        }
-        let mut before = self.before.iter().peekable();
-        for body in &mut self.now {
-            while before.next_if(|(id, ..)| *id < body.id).is_some() {}
-            if let Some(&(_, position, velocity)) = before.next_if(|(id, ..)| *id == body.id) {
-                let velocity = if seconds > 0.0 {
-                    (body.pose.position - position) / seconds
-                } else {
-                    velocity
-                };
-                body.velocity = if velocity.length() <= TELEPORT { velocity } else { Vec3::ZERO };
+        let mut has_new_teams = false;
+        list(&mut |id, pose, presence| match self.roll.index_of(id) {
+            _ if !pose.is_finite() => {}
+            Some(index) => has_new_teams |= self.renew(index, seconds, pose, presence),
+            None => {
+                self.roll.add(Body { id, pose, velocity: Vec3::ZERO, presence: presence.clone() })
             }
+        });
+        self.index(has_new_teams);
+    }
+
+    /// Says whether the body has changed sides.
+    #[inline]
+    fn renew(&mut self, index: usize, seconds: f32, pose: Pose, presence: &Presence) -> bool {
+        let Some(body) = self.roll.answer(index) else { return false };
+        prefetch_in_array::<Body, _>(body, 8);
+        if seconds > 0.0 {
+            let velocity = (pose.position - body.pose.position) / seconds;
+            body.velocity = if velocity.length() <= TELEPORT { velocity } else { Vec3::ZERO };
         }
+        let (team, looks_the_same) = (body.presence.team, body.presence == *presence);
+        if !looks_the_same {
+            body.presence = presence.clone();
+        }
+        if !looks_the_same || body.pose != pose {
+            body.pose = pose;
+            self.uprights[index] = Upright::of(body);
+            self.group_of(team).is_stale = true;
+        }
+        team != presence.team
     }
 
     /// All of them, in order of id.
     #[inline]
     pub fn all(&self) -> &[Body] {
-        &self.now
+        self.roll.items()
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn uprights(&self) -> &[Upright] {
+        &self.uprights
     }
 
     /// Where the one with this id is in [`all`](Self::all).
     #[inline]
     pub fn index_of(&self, id: ActorId) -> Option<usize> {
-        // Ids are usually given out in a row, which makes the first guess right.
-        let guess = id.0.wrapping_sub(self.now.first()?.id.0) as usize;
-        let is_right = self.now.get(guess).is_some_and(|body| body.id == id);
-        if is_right { Some(guess) } else { self.now.binary_search_by_key(&id, |body| body.id).ok() }
+        self.roll.index_of(id)
     }
 
     /// The one with this id.
     #[inline]
     pub fn get(&self, id: ActorId) -> Option<&Body> {
-        self.index_of(id).map(|index| &self.now[index])
+        self.roll.get(id)
     }
 
     /// The point, or where the actor is if it still exists.
@@ -196,12 +229,13 @@ impl Bodies {
     /// Visits each that may have some part within `radius` of `point`.
     #[inline]
     pub fn each_near<'a>(&'a self, point: Vec3, radius: f32, mut visit: impl FnMut(&'a Body)) {
-        self.each_index_near(point, radius, |_| true, |index| visit(&self.now[index]));
+        self.each_index_near(point, radius, |_| true, |index| visit(&self.all()[index]));
     }
 
     /// Like [`each_near`](Self::each_near), by place in [`all`](Self::all). It is quicker for
     /// passing over some of those whose team is not `wanted`.
     #[inline]
+    #[doc(hidden)]
     pub fn each_index_near(
         &self,
         point: Vec3,
@@ -218,45 +252,59 @@ impl Bodies {
         }
     }
 
-    fn index(&mut self) {
-        self.now.sort_unstable_by_key(|body| body.id);
-        self.now.dedup_by_key(|body| body.id);
+    fn index(&mut self, has_new_teams: bool) {
+        if self.roll.close(|body| body.id, drop) || has_new_teams {
+            self.regroup();
+        }
+        let sphere = |&index: &u32| {
+            let Upright { feet, reach, .. } = self.uprights[index as usize];
+            (index as usize, (feet, reach))
+        };
+        for Group { members, nearby, is_stale, .. } in &mut self.groups {
+            if std::mem::take(is_stale) {
+                nearby.rebuild_numbered(members.iter().map(sphere));
+            }
+        }
+    }
+
+    fn regroup(&mut self) {
+        self.uprights.clear();
+        self.uprights.extend(self.roll.items().iter().map(Upright::of));
         // Boyer and Moore's vote finds the team with a majority, if one has.
         let (mut leader, mut lead) = (Team::NEUTRAL, 0);
         for team in
-            self.now.iter().map(|body| body.presence.team).filter(|team| *team != Team::NEUTRAL)
+            self.all().iter().map(|body| body.presence.team).filter(|team| *team != Team::NEUTRAL)
         {
             leader = if lead == 0 { team } else { leader };
             lead += if team == leader { 1 } else { -1 };
         }
         for (group, team) in self.groups.iter_mut().zip([Some(Team::NEUTRAL), Some(leader), None]) {
-            group.team = team;
+            (group.team, group.is_stale) = (team, true);
             group.members.clear();
         }
-        for (body, index) in self.now.iter().zip(0..) {
-            let group = [Team::NEUTRAL, leader].iter().position(|team| *team == body.presence.team);
-            self.groups[group.unwrap_or(2)].members.push(index);
+        for index in 0..self.all().len() {
+            self.group_of(self.all()[index].presence.team).members.push(index as u32);
         }
-        let sphere = |&index: &u32| {
-            let body = &self.now[index as usize];
-            (index as usize, (body.pose.position, body.reach()))
-        };
-        self.groups
-            .iter_mut()
-            .for_each(|group| group.nearby.rebuild_numbered(group.members.iter().map(sphere)));
+    }
+
+    #[inline]
+    fn group_of(&mut self, team: Team) -> &mut Group {
+        let own = self.groups.iter().position(|group| group.team == Some(team));
+        &mut self.groups[own.unwrap_or(2)]
     }
 }
 
 impl From<Vec<Body>> for Bodies {
-    fn from(now: Vec<Body>) -> Self {
-        let mut bodies = Self { now, ..Self::default() };
-        bodies.index();
+    fn from(all: Vec<Body>) -> Self {
+        let mut bodies = Self::new();
+        all.into_iter().for_each(|body| bodies.roll.add(body));
+        bodies.index(false);
         bodies
     }
 }
 
 impl From<Bodies> for Vec<Body> {
     fn from(bodies: Bodies) -> Self {
-        bodies.now
+        bodies.all().to_vec()
     }
 }

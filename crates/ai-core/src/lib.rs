@@ -4,11 +4,13 @@
 mod actor;
 mod blackboard;
 mod bodies;
+mod curve;
 #[cfg(feature = "ron")]
 mod definition;
 mod draw;
+#[doc(hidden)]
+pub mod internal;
 mod name;
-mod nearby;
 mod problem;
 mod random;
 mod rooms;
@@ -26,11 +28,11 @@ pub use blackboard::{
     Blackboard, Group, Input, InputType, Key, KeyError, KeyType, Keys, Kind, Text, Value,
 };
 pub use bodies::{Bodies, Body, Presence};
+pub use curve::Curve;
 #[cfg(feature = "ron")]
 pub use definition::Source;
 pub use draw::{Draw, Drawing, Ink, Shape};
 pub use glam::{self, Quat, Vec3};
-pub use nearby::Nearby;
 pub use problem::{LoadError, Location, Problem};
 pub use random::Random;
 pub use rooms::{Door, Portal, PortalId, Room, RoomId, Rooms, ZoneId};
@@ -41,9 +43,9 @@ pub use team::{Attitude, Team, Teams};
 #[cfg(feature = "ron")]
 pub use tree::Vocabulary;
 pub use tree::{
-    Abort, Brain, Check, Choice, Comparison, Condition, Consideration, Context, Cooldown, Curve,
-    Ending, Facts, Finish, Interruption, Learner, Mailbox, Next, Node, NodeReport, Outcome, Policy,
-    QTable, Request, Restored, SavedBrain, SavedMailbox, State, Status, SubtreeError, Task, Ticket,
-    Trace, Tree,
+    Abort, Brain, Check, Choice, Comparison, Condition, Consideration, Context, Cooldown, Ending,
+    Facts, Finish, Interruption, Learner, Mailbox, Next, Node, NodeReport, Outcome, Policy, QTable,
+    Request, Restored, SavedBrain, SavedMailbox, State, Status, SubtreeError, Task, Ticket, Trace,
+    Tree,
 };
 pub use world::{Ground, LineOfSight, OpenSpace};

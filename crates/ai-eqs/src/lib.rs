@@ -14,7 +14,7 @@ mod test;
 pub mod testing;
 mod world;
 
-pub use ai_core::{ActorId, Ground, LineOfSight, LoadError, OpenSpace, Pose, Tag};
+pub use ai_core::{ActorId, Curve, Ground, LineOfSight, LoadError, OpenSpace, Pose, Tag};
 pub use bindings::{Bindings, Item};
 pub use claims::Claims;
 pub use generator::Generator;
@@ -24,5 +24,5 @@ pub use measure::{Direction, Measure};
 pub use name::{Name, Number};
 pub use query::{Attempt, Definition, Pick, Query, QueryError, Scaling};
 pub use run::{Run, Verdict, Work};
-pub use test::{Combine, Curve, Filter, Needs, Score, Test};
+pub use test::{Combine, Keep, Needs, Score, Test};
 pub use world::World;

@@ -232,6 +232,8 @@ impl Definition {
                 faults.push("`item` can be a context only in `Dot` and `Trace`".into());
             }
         });
+        let scores = self.attempts().flat_map(|(_, tests)| tests).flat_map(|test| &test.score);
+        faults.extend(scores.filter_map(|score| score.curve.fault()).map(str::to_owned));
         let idle = self
             .attempts()
             .flat_map(|(_, tests)| tests)

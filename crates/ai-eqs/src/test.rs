@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::query::Blank;
-use crate::{Bindings, Measure, Number};
+use crate::{Bindings, Curve, Measure, Number};
 
 /// Filters items, scores them, or both.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Test {
     pub measure: Measure,
     /// The values that survive.
     #[serde(default)]
-    pub keep: Option<Filter>,
+    pub keep: Option<Keep>,
     /// What the value is worth.
     #[serde(default)]
     pub score: Option<Score>,
@@ -26,7 +26,7 @@ pub struct Test {
 
 /// The values that a [`Test`] lets through.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Filter {
+pub enum Keep {
     /// This or more.
     AtLeast(Number),
     /// This or less.
@@ -37,7 +37,7 @@ pub enum Filter {
     Is(bool),
 }
 
-/// Which members of a context must pass a [`Filter`].
+/// Which members of a context must pass a test's [filter](Test::keep).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Needs {
     /// All, which an empty context does.
@@ -79,22 +79,6 @@ impl Default for Score {
     }
 }
 
-/// A shape for a scaled value `n`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Curve {
-    /// `n`
-    #[default]
-    Linear,
-    /// `1 - n`
-    Inverse,
-    /// `n²`
-    Square,
-    /// `√n`
-    SquareRoot,
-    /// 1 for any `n` above 0.
-    Constant,
-}
-
 impl Test {
     /// A test that neither filters nor scores yet.
     pub fn new(measure: Measure) -> Self {
@@ -103,8 +87,8 @@ impl Test {
 
     /// Makes it filter.
     #[must_use]
-    pub fn keep(self, filter: Filter) -> Self {
-        Self { keep: Some(filter), ..self }
+    pub fn keep(self, values: Keep) -> Self {
+        Self { keep: Some(values), ..self }
     }
 
     /// Makes it score, with this weight.
@@ -119,8 +103,8 @@ impl Test {
     pub(crate) fn blanks<'a>(&'a self, visit: &mut impl FnMut(Blank<'a>)) {
         self.measure.blanks(visit);
         match &self.keep {
-            Some(Filter::AtLeast(limit) | Filter::AtMost(limit)) => visit(Blank::Number(limit)),
-            Some(Filter::Between(low, high)) => visit(Blank::Range(low, high)),
+            Some(Keep::AtLeast(limit) | Keep::AtMost(limit)) => visit(Blank::Number(limit)),
+            Some(Keep::Between(low, high)) => visit(Blank::Range(low, high)),
             _ => {}
         }
         if let Some(Score { weight, range, prefer, .. }) = &self.score {
@@ -135,7 +119,7 @@ impl Test {
 }
 
 /// A test with its numbers filled in.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Judge {
     pub passing: [f32; 2],
     needs: Needs,
@@ -154,11 +138,11 @@ impl Judge {
         let number = |number| bindings.number(number);
         let passing = match &test.keep {
             None => [f32::MIN, f32::MAX],
-            Some(Filter::AtLeast(low)) => [number(low), f32::MAX],
-            Some(Filter::AtMost(high)) => [f32::MIN, number(high)],
-            Some(Filter::Between(low, high)) => [number(low), number(high)],
-            Some(Filter::Is(true)) => [f32::MIN_POSITIVE, f32::MAX],
-            Some(Filter::Is(false)) => [f32::MIN, 0.0],
+            Some(Keep::AtLeast(low)) => [number(low), f32::MAX],
+            Some(Keep::AtMost(high)) => [f32::MIN, number(high)],
+            Some(Keep::Between(low, high)) => [number(low), number(high)],
+            Some(Keep::Is(true)) => [f32::MIN_POSITIVE, f32::MAX],
+            Some(Keep::Is(false)) => [f32::MIN, 0.0],
         };
         let natural = match test.combine {
             Combine::Product if natural[0] >= 0.0 => natural.map(|end| end.powi(count as i32)),
@@ -170,7 +154,7 @@ impl Judge {
             needs: test.needs,
             combine: test.combine,
             weight: score.map_or(0.0, |score| number(&score.weight)),
-            curve: score.map(|score| score.curve).unwrap_or_default(),
+            curve: score.map(|score| score.curve.clone()).unwrap_or_default(),
             range: score
                 .and_then(|score| score.range.as_ref())
                 .map_or(natural, |(low, high)| [low, high].map(number)),
@@ -205,6 +189,10 @@ impl Judge {
     /// The most points that a value of `least` or more can get.
     #[inline]
     pub fn most_from(&self, least: f32) -> f32 {
+        // Any other curve only rises or only falls.
+        if let Curve::Points(_) = self.curve {
+            return self.weight.max(0.0);
+        }
         let peak = self.prefer.map_or(least, |best| best.max(least));
         [least, peak, f32::MAX]
             .map(|value| self.points(Some(value)))
@@ -221,14 +209,6 @@ impl Judge {
             None => (value - low) / (high - low),
         };
         // A range of no width gives NaN, which prefers nothing.
-        let n = if scaled > 0.0 { scaled.min(1.0) } else { 0.0 };
-        self.weight
-            * match self.curve {
-                Curve::Linear => n,
-                Curve::Inverse => 1.0 - n,
-                Curve::Square => n * n,
-                Curve::SquareRoot => n.sqrt(),
-                Curve::Constant => n.ceil(),
-            }
+        self.weight * self.curve.score(if scaled > 0.0 { scaled } else { 0.0 })
     }
 }

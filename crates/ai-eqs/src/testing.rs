@@ -6,7 +6,7 @@ use ai_core::testing::proptest::sample::select;
 pub use ai_core::testing::{poses, proptest, seeded};
 
 use crate::{
-    Attempt, Bindings, Curve, Definition, Direction, Filter, Generator, Measure, Name, Pick, Query,
+    Attempt, Bindings, Curve, Definition, Direction, Generator, Keep, Measure, Name, Pick, Query,
     Run, Score, Test, World,
 };
 
@@ -38,9 +38,17 @@ fn tests() -> impl Strategy<Value = Test> {
         Measure::Light,
         Measure::Dot(Direction::Facing(querier()), Direction::Line(querier(), "item".into())),
     ];
-    let filters = vec![Filter::Is(true), Filter::AtMost(0.7.into()), Filter::AtMost(14.0.into())];
-    let curves =
-        vec![Curve::Linear, Curve::Inverse, Curve::Square, Curve::SquareRoot, Curve::Constant];
+    let filters = vec![Keep::Is(true), Keep::AtMost(0.7.into()), Keep::AtMost(14.0.into())];
+    let curves = vec![
+        Curve::Linear,
+        Curve::Inverse,
+        Curve::Square,
+        Curve::SquareRoot,
+        Curve::Constant,
+        Curve::Step(0.4),
+        Curve::Logistic { midpoint: 0.5, steepness: -8.0 },
+        Curve::Points([(0.0, 0.2), (0.3, 1.0), (0.6, 0.0), (1.0, 0.5)].into()),
+    ];
     (select(measures), prop::option::weighted(0.6, select(filters)), -2.0..2.0f32, select(curves))
         .prop_map(|(measure, keep, weight, curve)| {
             let score = Score { weight: weight.into(), curve, ..Score::default() };

@@ -179,6 +179,7 @@ fn scores_follow_the_curve_the_range_and_the_preference() {
         ("Distance(querier), score: (range: (0, 4), curve: Square)", 0.25),
         ("Distance(querier), score: (range: (0, 8), curve: SquareRoot)", 0.5),
         ("Distance(querier), score: (curve: Constant)", 1.0),
+        ("Distance(querier), score: (range: (0, 8), curve: Points([(0, 1), (0.5, 0)]))", 0.5),
         ("Distance(querier), score: (prefer: 5)", 0.4),
         ("Distance(two), score: (range: (0, 10))", 0.25),
         ("Distance(two), score: (range: (0, 10)), combine: Minimum", 0.2),

@@ -24,5 +24,5 @@ pub use mesh::{Hit, NavMesh, Spot};
 pub use path::{Crossing, OffMesh, Path, PathQueue, Pathfinder};
 pub use places::{Patrol, PatrolOrder, Waypoints};
 pub use travel::{
-    Avoidance, Crowd, Failure, Gait, Intent, Member, Navigator, Passage, Progress, steering,
+    Avoidance, Crowd, CrowdMember, Failure, Gait, Intent, Navigator, Passage, Progress, steering,
 };

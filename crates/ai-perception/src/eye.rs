@@ -1,9 +1,10 @@
 //! Which points are in the zones of sight, and how well they are seen, four at a time.
 
 use ai_core::Pose;
+use ai_core::internal::Upright;
 use glam::{BVec4A, Mat3A, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use crate::{View, Zone};
+use crate::{SightZone, View};
 
 /// What is left of a view's strength at the end of a zone's range, and at its side.
 const AT_RANGE: f32 = 0.25;
@@ -14,7 +15,7 @@ const BRISK: f32 = 3.0;
 /// A zone, with its angles worked out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Optics {
-    zone: Zone,
+    zone: SightZone,
     /// The range for finding, and for keeping.
     ranges: [f32; 2],
     least_cosine: f32,
@@ -22,7 +23,7 @@ pub(crate) struct Optics {
 }
 
 impl Optics {
-    pub fn of(zone: &Zone) -> Self {
+    pub fn of(zone: &SightZone) -> Self {
         /// Lets 180 and 90 degrees take in everything, despite rounding.
         const SLACK: f32 = 1e-6;
         Self {
@@ -62,6 +63,13 @@ impl Four {
         let [a, b, c, d] =
             std::array::from_fn(|lane| points.get(lane).copied().unwrap_or(Vec3::NAN));
         Self(std::array::from_fn(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis])))
+    }
+
+    /// The usual sight points of a body.
+    #[inline(always)]
+    pub fn up_from(feet: Vec3, up: Vec3) -> Self {
+        let shares = Vec3::from(Upright::SHARES).extend(f32::NAN);
+        Self([feet.x + up.x * shares, feet.y + up.y * shares, feet.z + up.z * shares])
     }
 }
 

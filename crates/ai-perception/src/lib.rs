@@ -38,6 +38,6 @@ pub use pass::Pass;
 pub use percept::{Change, Event, Impression, Percept, Sense, Subject};
 pub use perception::{CustomSense, Perception};
 pub use profile::{Profile, Senses};
-pub use sight::{Sight, View, Zone};
+pub use sight::{Sight, SightZone, View};
 pub use smell::Smell;
 pub use stimulus::Stimulus;

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
 
-use ai_core::{Bodies, Body, LineOfSight, Nearby, Team, Teams};
+use ai_core::internal::Nearby;
+use ai_core::{Bodies, Body, LineOfSight, Team, Teams};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Auction;
-use crate::eye::Four;
 use crate::hearing::Sound;
 use crate::pass::Step;
 use crate::smell::Trails;
@@ -55,8 +55,6 @@ pub(crate) struct Shared {
     pub keenest: AtomicU32,
     /// For each body, how lit it is. Empty in broad daylight.
     pub brightness: Vec<OnceLock<f32>>,
-    /// For each body, its sight points, unless it has more than four.
-    pub outlines: Vec<Option<Four>>,
     /// Each beam that can be noticed.
     pub beams: Vec<(u64, Team, [Vec3; 3])>,
     pub beams_nearby: Nearby,
@@ -112,7 +110,10 @@ impl Perception {
         observers: &mut [Observer],
     ) {
         self.update_with(seconds, bodies, walls, |pass| {
-            observers.iter_mut().for_each(|observer| pass.visit(observer))
+            for place in 0..observers.len() {
+                observers.get(place + 2).inspect(|later| later.prefetch());
+                pass.visit(&mut observers[place]);
+            }
         });
     }
 
@@ -131,14 +132,6 @@ impl Perception {
         self.environment.blockers.index();
         self.trails.update(self.now, bodies);
         self.find_beams(walls);
-        let outline = |body: &Body| {
-            body.with_sight_points(
-                #[inline(always)]
-                |points| (points.len() <= 4).then(|| Four::new(points)),
-            )
-        };
-        self.shared.outlines.clear();
-        self.shared.outlines.extend(bodies.all().iter().map(outline));
         self.shared.brightness.clear();
         if self.environment.ambient < 1.0 {
             self.shared.brightness.resize_with(bodies.all().len(), OnceLock::new);

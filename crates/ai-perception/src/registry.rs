@@ -1,6 +1,6 @@
 //! Numbered things that take up room, and may move at any time.
 
-use ai_core::Nearby;
+use ai_core::internal::Nearby;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

@@ -10,7 +10,7 @@ use crate::profile::Faults;
 pub struct Sight {
     /// Where it can see. The zone that sees a target best counts. By default: a direct zone, a
     /// wider one that favours movement, and a close one all round.
-    pub zones: Vec<Zone>,
+    pub zones: Vec<SightZone>,
     /// A view with less [strength](View::strength) than this is no view at all.
     pub faintest: f32,
     /// A target that is in sight stays so, whatever the angle and the light, while it is within this
@@ -23,7 +23,7 @@ pub struct Sight {
 /// A region in front of an observer, or around it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Zone {
+pub struct SightZone {
     /// How far it finds a target, in metres from the eye.
     pub range: f32,
     /// How far it keeps one that is in sight already. `None` is the same as `range`.
@@ -40,7 +40,7 @@ pub struct Zone {
     pub movement: f32,
 }
 
-impl Default for Zone {
+impl Default for SightZone {
     fn default() -> Self {
         Self {
             range: 15.0,
@@ -56,11 +56,21 @@ impl Default for Zone {
 
 impl Default for Sight {
     fn default() -> Self {
-        let direct = Zone { lose_range: Some(20.0), ..Zone::default() };
-        let peripheral =
-            Zone { range: 8.0, horizontal: 95.0, strength: 0.5, movement: 0.8, ..Zone::default() };
-        let close =
-            Zone { range: 1.6, horizontal: 180.0, vertical: 90.0, light: 0.0, ..Zone::default() };
+        let direct = SightZone { lose_range: Some(20.0), ..SightZone::default() };
+        let peripheral = SightZone {
+            range: 8.0,
+            horizontal: 95.0,
+            strength: 0.5,
+            movement: 0.8,
+            ..SightZone::default()
+        };
+        let close = SightZone {
+            range: 1.6,
+            horizontal: 180.0,
+            vertical: 90.0,
+            light: 0.0,
+            ..SightZone::default()
+        };
         Self { zones: vec![direct, peripheral, close], faintest: 0.01, lock_on: 0.0, beams: true }
     }
 }

@@ -1,6 +1,7 @@
 //! Trails of scent.
 
-use ai_core::{ActorId, Bodies, Nearby};
+use ai_core::internal::Nearby;
+use ai_core::{ActorId, Bodies};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

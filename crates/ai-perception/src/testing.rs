@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::{
     ActorId, Alertness, Bodies, Change, LineOfSight, Observer, OpenSpace, Perception, Pose,
-    Presence, Profile, Senses, Sight, Team, Zone,
+    Presence, Profile, Senses, Sight, SightZone, Team,
 };
 
 /// Up to 80 people on three teams, at height 0 and up to `extent` metres from the origin along x and z.
@@ -30,7 +30,7 @@ fn bodies_of(people: Vec<(Pose, Team)>) -> Bodies {
 /// Checks that one of the [`crowds`], with `budget` rays a frame, keeps to that budget and in the
 /// end sees just what testing every pair against `walls` would. The budget must be at least 3.
 pub fn assert_sight_converges(bodies: &Bodies, walls: &impl LineOfSight, budget: usize) {
-    let zone = Zone { range: 12.0, horizontal: 70.0, vertical: 90.0, ..Zone::default() };
+    let zone = SightZone { range: 12.0, horizontal: 70.0, vertical: 90.0, ..SightZone::default() };
     let sight = Some(Sight { zones: vec![zone], ..Sight::default() });
     let senses = Senses::new(Profile { sight, ..Profile::default() }).expect("the zone is valid");
     let (eye, people) = (senses.profile().eye, bodies.all());

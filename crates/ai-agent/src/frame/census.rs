@@ -4,7 +4,7 @@ use ai_core::{ActorId, Pose};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Ai, entity_in};
+use super::{Ai, entity_in, prefetch};
 use crate::{Actor, Agent, Host, Importance};
 
 /// Newcomers get their ids in this order, which is the same under any ECS.
@@ -24,19 +24,21 @@ impl<E: Copy> Ai<E> {
     }
 
     pub(super) fn take_census(&mut self, host: &mut impl Host<Entity = E>) {
-        std::mem::swap(&mut self.entities, &mut self.previous);
         let mut bodies = std::mem::take(&mut self.scene.bodies);
         let players =
             self.detail.around.iter().filter_map(|&id| bodies.locate(ai_core::Place::Actor(id)));
         let players: SmallVec<Vec3, 4> = players.collect();
         let (seconds, plane) = (self.seconds, self.plane);
         bodies.update_with(seconds, |add| {
-            self.entities.clear();
-            self.entities.shrink_to(self.previous.len() * 5 / 4 + 256);
             self.lanes.agents = 0;
             let mut strangers = Vec::new();
             let mut count = |ai: &mut Self, entity, pose, actor: &Actor, id| {
-                ai.entities.push((id, entity));
+                match ai.entities.index_of(id) {
+                    Some(index) => {
+                        ai.entities.answer(index).into_iter().for_each(|it| it.1 = entity)
+                    }
+                    None => ai.entities.add((id, entity)),
+                }
                 add(id, pose, &actor.presence);
             };
             host.each_actor(|entity, pose, actor| match self.known_id(actor) {
@@ -44,6 +46,7 @@ impl<E: Copy> Ai<E> {
                 None => strangers.push((seniority(pose, actor, 0), strangers.len())),
             });
             host.each_posed_agent(|entity, pose, agent| {
+                prefetch::for_census(agent);
                 agent.faculties.pose = plane.pose_to_floor(pose);
                 self.lanes.agents += 1;
                 if let Some(id) = self.known_id(&agent.actor) {
@@ -61,14 +64,18 @@ impl<E: Copy> Ai<E> {
         });
         self.scene.bodies = bodies;
         self.ledger.last_id_counted = self.ledger.last_id;
-        self.entities.sort_unstable_by_key(|(id, _)| *id);
-        self.notice_departures();
+        let mut departed = std::mem::take(&mut self.departed);
+        self.entities.close(|(id, _)| *id, |id| departed.push(id));
+        if !departed.is_empty() {
+            self.see_off(departed.drain(..));
+        }
+        self.departed = departed;
     }
 
     /// An id that was not here in the last frame is new, or from another world or another time.
     #[inline]
     fn known_id(&self, actor: &Actor) -> Option<ActorId> {
-        actor.id.filter(|&id| entity_in(&self.previous, id).is_some())
+        actor.id.filter(|&id| self.entities.index_of(id).is_some())
     }
 
     /// `strangers` has the number of each one's visit.
@@ -126,19 +133,6 @@ impl<E: Copy> Ai<E> {
             agent.faculties.observer.is_dozing = agent.drowse.is_dozing;
         }
         agent.faculties.check_pose();
-    }
-
-    fn notice_departures(&mut self) {
-        // Newcomers have the highest ids, so if the last old one is in its place, all are.
-        let place = self.previous.len().checked_sub(1);
-        if place.is_none_or(|last| {
-            self.entities.get(last).is_some_and(|(id, _)| *id == self.previous[last].0)
-        }) {
-            return;
-        }
-        let previous = std::mem::take(&mut self.previous);
-        self.see_off(previous.iter().map(|(id, _)| *id));
-        self.previous = previous;
     }
 
     /// Cleans up after those of `ids` that are no longer here.

@@ -40,7 +40,7 @@ impl Lanes {
     pub fn visit<H: Host>(
         &mut self,
         host: &mut H,
-        uses: Uses,
+        uses: impl Uses,
         work: impl Fn(&mut Agent, &mut Lane) + Sync,
     ) {
         let threads =

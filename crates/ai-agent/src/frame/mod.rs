@@ -17,6 +17,7 @@ mod travel;
 
 use std::collections::BTreeMap;
 
+use ai_core::internal::Roll;
 use ai_core::{ActorId, Group, LineOfSight, Mailbox, Request, Tag, Ticket};
 use serde::{Deserialize, Serialize};
 
@@ -54,12 +55,12 @@ pub struct Ai<E> {
     ledger: Ledger,
     seconds: f32,
     /// Everyone, in order of id.
-    entities: Vec<(ActorId, E)>,
-    previous: Vec<(ActorId, E)>,
+    entities: Roll<(ActorId, E)>,
     pub(crate) mailbox: Mailbox,
     lanes: Lanes,
     events: Vec<Event>,
     /// Scratch memory.
+    departed: Vec<ActorId>,
     unsorted: Vec<Event>,
     order: Vec<(ActorId, usize)>,
     #[cfg(feature = "nav")]
@@ -98,11 +99,11 @@ impl<E: Copy> Ai<E> {
             plane: Plane::default(),
             ledger: Ledger { seed, ..Ledger::default() },
             seconds: 0.0,
-            entities: Vec::new(),
-            previous: Vec::new(),
+            entities: Roll::default(),
             mailbox: Mailbox::new(),
             lanes: Lanes::default(),
             events: Vec::new(),
+            departed: Vec::new(),
             unsorted: Vec::new(),
             order: Vec::new(),
             #[cfg(feature = "nav")]
@@ -151,7 +152,7 @@ impl<E: Copy> Ai<E> {
         {
             let Scene { perception, bodies, .. } = &mut self.scene;
             perception.update_with(self.seconds, bodies, walls, |pass| {
-                self.lanes.visit(host, prefetch::Uses::Little, |agent, _| {
+                self.lanes.visit(host, prefetch::Sensing, |agent, _| {
                     pass.visit(&mut agent.faculties.observer)
                 });
             });
@@ -265,11 +266,7 @@ impl<E: Copy> Ai<E> {
     }
 }
 
-fn entity_in<E: Copy>(entities: &[(ActorId, E)], id: ActorId) -> Option<E> {
-    // Ids are given out in a row, which makes the first guess right until someone leaves.
-    let guess = entities
-        .get(id.0.wrapping_sub(entities.first()?.0.0) as usize)
-        .filter(|found| found.0 == id);
-    let search = || entities.get(entities.binary_search_by_key(&id, |(id, _)| *id).ok()?);
-    guess.or_else(search).map(|(_, entity)| *entity)
+#[inline]
+fn entity_in<E: Copy>(entities: &Roll<(ActorId, E)>, id: ActorId) -> Option<E> {
+    entities.get(id).map(|(_, entity)| *entity)
 }

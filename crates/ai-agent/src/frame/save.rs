@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use ai_core::internal::Roll;
 use ai_core::{
     ActorId, Bodies, Format, FormatError, Mailbox, Pose, Presence, Restored, Rooms, SavedBrain,
     SavedMailbox, Tag, Text,
@@ -145,7 +146,7 @@ impl<E: Copy> Ai<E> {
         let shared = Shared {
             ledger: self.ledger.clone(),
             detail: self.detail.clone(),
-            ids: self.entities.iter().map(|(id, _)| *id).collect(),
+            ids: self.entities.items().iter().map(|(id, _)| *id).collect(),
             bodies: self.scene.bodies.clone(),
             mailbox: self.mailbox.save(),
             places: self.scene.places.clone(),
@@ -194,13 +195,13 @@ impl<E: Copy> Ai<E> {
         mut save: Save,
         id_of: impl Fn(E) -> Option<ActorId>,
     ) -> Vec<ActorId> {
-        let (mut changed, mut entities) = (Vec::new(), Vec::new());
+        let (mut changed, mut entities) = (Vec::new(), Roll::default());
         let mut adopt = |entity, actor: &mut crate::Actor, save: &mut Save| {
             actor.id = id_of(entity);
             let id = actor.id?;
             // One that was enrolled, and has had no frame yet, has only its id.
             (actor.presence, actor.is_avoided) = save.shared.presences.remove(&id)?;
-            entities.push((id, entity));
+            entities.add((id, entity));
             Some(id)
         };
         host.each_actor(|entity, _, actor| _ = adopt(entity, actor, &mut save));
@@ -213,10 +214,10 @@ impl<E: Copy> Ai<E> {
             );
             Some(pose)
         });
-        entities.sort_unstable_by_key(|(id, _)| *id);
+        entities.close(|(id, _)| *id, drop);
         self.entities = entities;
         self.restore_shared(save);
-        for &(_, entity) in &self.entities {
+        for &(_, entity) in self.entities.items() {
             host.agent(entity).into_iter().for_each(|agent| self.mailbox.collect(&mut agent.brain));
         }
         changed.sort_unstable();

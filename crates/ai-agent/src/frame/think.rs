@@ -2,8 +2,7 @@
 
 use ai_core::Trace;
 
-use super::prefetch::Uses;
-use super::{Ai, entity_in};
+use super::{Ai, entity_in, prefetch};
 use crate::{Agent, Event, Happening, Host, Scene};
 
 impl<E: Copy> Ai<E> {
@@ -18,7 +17,7 @@ impl<E: Copy> Ai<E> {
             }
         }
         let (scene, groups) = (&self.scene, &self.ledger.groups);
-        self.lanes.visit(host, Uses::Mind, |agent, lane| {
+        self.lanes.visit(host, prefetch::Thinking, |agent, lane| {
             // One that was spawned since the first phase waits for the next frame.
             let Some(id) = agent.id().filter(|&id| id == agent.faculties.id) else { return };
             #[allow(unused_mut, reason = "only senses and stats borrow it")]

@@ -5,8 +5,7 @@ use std::sync::Mutex;
 use ai_core::Door;
 use ai_nav::{Intent, Passage, Progress};
 
-use super::Ai;
-use super::prefetch::Uses;
+use super::{Ai, prefetch};
 use crate::{Agent, Event, Happening, Host};
 
 impl<E: Copy> Ai<E> {
@@ -15,19 +14,21 @@ impl<E: Copy> Ai<E> {
         // An agent may be in another lane next time, and its events must stay in order.
         self.gather_events();
         let (scene, avoidance, seconds) = (&self.scene, &self.avoidance, self.seconds);
-        self.lanes.visit(host, Uses::Legs, |agent, lane| {
+        let plane = self.plane;
+        self.lanes.visit(host, prefetch::Walking(scene), |agent, lane| {
+            agent.faculties.legs.plane = plane;
             let (Some(id), before) = (moving_id(agent), Standing::of(agent)) else { return };
             let (legs, pose) = (&mut agent.faculties.legs, agent.faculties.pose);
             legs.avoid(id, pose.position, avoidance, scene, seconds);
-            legs.moved_to = legs.carry(pose, scene, seconds).filter(|moved| moved.is_finite());
+            agent.faculties.moved_to =
+                legs.carry(pose, scene, seconds).filter(|moved| moved.is_finite());
             lane.callers.extend(legs.door_to_open(seconds).map(|_| id));
             before.report_change(agent, &mut lane.events);
         });
         self.serve_callers(host, Self::open_door);
-        let plane = self.plane;
         host.each_posed_agent(|_, pose, agent| {
-            agent.faculties.legs.plane = plane;
-            let moved = agent.faculties.legs.moved_to.take()?;
+            prefetch::for_moving(agent);
+            let moved = agent.faculties.moved_to.take()?;
             // The game's own move since the first phase stands.
             (plane.pose_to_floor(pose) == agent.faculties.pose).then(|| plane.write(moved, pose))
         });
@@ -52,7 +53,7 @@ impl<E: Copy> Ai<E> {
             }
         });
         let shared = Mutex::new(&mut *avoidance);
-        self.lanes.visit(host, Uses::Legs, |agent, lane| {
+        self.lanes.visit(host, prefetch::Steering, |agent, lane| {
             let entry = if let Some(id) = moving_id(agent) {
                 let (before, position) = (Standing::of(agent), agent.faculties.pose.position);
                 let intent = agent.faculties.legs.intend(position, scene, seconds);

@@ -2,7 +2,7 @@
 
 mod stride;
 
-use ai_core::{ActorId, Place, Pose, Random, RoomId, Tag};
+use ai_core::{ActorId, Place, Random, RoomId, Tag};
 use ai_nav::steering::Strafe;
 use ai_nav::{Filter, Gait, NavMesh, Navigator, Passage, Pathfinder, Patrol, Progress, Volume};
 use glam::Vec3;
@@ -40,9 +40,6 @@ pub struct Legs {
     shunned: ThinVec<(u32, Vec3, f32)>,
     #[serde(skip)]
     pub(crate) plane: Plane,
-    /// Where the built-in mover has taken it, until the host hears.
-    #[serde(skip)]
-    pub(crate) moved_to: Option<Pose>,
     navigator: Navigator,
     order: Option<Order>,
     /// Counts orders, so that a task can tell whether the current one is its own.
@@ -101,7 +98,6 @@ impl Default for Legs {
             filter: Filter::new(),
             shunned: ThinVec::new(),
             plane: Plane::default(),
-            moved_to: None,
             navigator: Navigator::new(),
             order: None,
             serial: 0,
@@ -225,6 +221,12 @@ impl Legs {
         self.cancel(self.serial);
         (self.focus, self.shunned) = (None, ThinVec::new());
         self.apply_filter();
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_for_review(&self) {
+        ai_core::internal::prefetch(&self.order);
+        self.navigator.prefetch_progress();
     }
 
     /// Takes in where its quarry has gone, and says whether it needs a path.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use ai_agent::core::Source;
+use ai_agent::core::internal::MAX_INCLUDES;
 use bevy_app::App;
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetApp, AssetLoader, AssetServer, LoadContext};
@@ -100,13 +101,12 @@ impl<F: File> AssetLoader for Loader<F> {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<F, BevyError> {
-        const MOST_INCLUDES: usize = 1024;
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let mut file = F::read(&context.path().path().display().to_string(), &bytes)?;
         let Some((source, included)) = file.sources() else { return Ok(file) };
         let (mut pending, mut seen) = (source.includes(), BTreeSet::new());
-        while let Some(name) = pending.pop().filter(|_| seen.len() <= MOST_INCLUDES) {
+        while let Some(name) = pending.pop().filter(|_| seen.len() <= MAX_INCLUDES) {
             let path = context.path().resolve_embed_str(&name)?;
             // One that is not there may come with the vocabulary; if not, compiling says so.
             if seen.insert(name.clone())

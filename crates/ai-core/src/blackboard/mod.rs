@@ -73,6 +73,11 @@ impl Blackboard {
     }
 
     #[inline]
+    pub(crate) fn prefetch(&self) {
+        crate::internal::prefetch(&*self.values);
+    }
+
+    #[inline]
     pub(crate) fn value(&self, id: NameId) -> Option<&Value> {
         self.values[self.keys.index(id)?].as_ref()
     }

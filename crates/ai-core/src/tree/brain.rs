@@ -9,6 +9,7 @@ use super::op::Op;
 use super::request::{Maker, Stage};
 use super::run::{Phase, Run, Tick};
 use super::{Context, QTable, Request, Status, Ticket, Trace, Tree};
+use crate::internal::prefetch;
 use crate::name::{NameId, Watch};
 use crate::problem::unknown;
 use crate::{ActorId, Blackboard, Group, KeyError, Random};
@@ -41,6 +42,8 @@ pub struct Brain<A: 'static = (), W: 'static = ()> {
     pub(super) running: bool,
     /// Sleeping tasks are to tick at the next chance.
     pub(super) roused: bool,
+    /// False if it surely has no mail, which spares a look at its extras.
+    pub(super) may_have_mail: bool,
 }
 
 impl Brain {
@@ -66,6 +69,7 @@ impl<A, W> Brain<A, W> {
             extras: None,
             running: false,
             roused: false,
+            may_have_mail: false,
         }
     }
 
@@ -127,7 +131,23 @@ impl<A, W> Brain<A, W> {
         if seconds > 0.0 && seconds.is_finite() {
             self.now += f64::from(seconds);
         }
-        self.now >= self.wake_at || self.watching.overlaps(self.board.changed | Watch::POLLED)
+        self.is_due(self.now)
+    }
+
+    #[inline]
+    fn is_due(&self, now: f64) -> bool {
+        now >= self.wake_at || self.watching.overlaps(self.board.changed | Watch::POLLED)
+    }
+
+    /// Asks for its keys, and for all else that a tick of `seconds` is likely to read.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self, seconds: f32) {
+        self.board.prefetch();
+        if self.is_due(self.now + f64::from(seconds)) {
+            prefetch(&*self.slots);
+            self.extras.as_deref().into_iter().for_each(prefetch);
+        }
     }
 
     fn think(
@@ -185,6 +205,7 @@ impl<A, W> Brain<A, W> {
         };
         let result = work(&mut Run::new(&self.tree, &mut self.slots, None, &mut tick));
         (self.wake_at, self.watching) = (tick.wake_at, tick.watching);
+        self.may_have_mail = self.finds_mail();
         result
     }
 
@@ -336,6 +357,11 @@ impl<A, W> Brain<A, W> {
     /// Whether [`Mailbox::collect`](crate::Mailbox::collect) would find anything.
     #[inline]
     pub fn has_mail(&self) -> bool {
+        self.may_have_mail && self.finds_mail()
+    }
+
+    #[inline]
+    fn finds_mail(&self) -> bool {
         self.extras.as_ref().is_some_and(|extras| {
             !extras.ledger.cancelled.is_empty()
                 || extras.ledger.requests.iter().any(|request| request.posted().is_some())

@@ -1,72 +1,12 @@
 //! Scoring the children of a utility or random selector.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Learner, Node};
 use crate::blackboard::Operand;
-use crate::{Blackboard, Input, Keys};
-
-/// Maps an input from 0 to 1 onto a score from 0 to 1.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Curve {
-    /// The input itself.
-    #[default]
-    Linear,
-    /// The input to this power: 2 rises late and 0.5 rises early.
-    Power(f32),
-    /// 0 below this input, and 1 from it on.
-    Step(f32),
-    /// An S shape.
-    Logistic {
-        /// The input that scores 0.5.
-        midpoint: f32,
-        /// How sharply it rises; 10 is typical.
-        steepness: f32,
-    },
-    /// Straight lines through `(input, score)` points, which must be in order of input.
-    Points(Vec<(f32, f32)>),
-}
-
-impl Curve {
-    /// The score for `input`, which is clamped first.
-    pub fn score(&self, input: f32) -> f32 {
-        let x = input.clamp(0.0, 1.0);
-        let score = match self {
-            Self::Linear => x,
-            Self::Power(exponent) => x.powf(*exponent),
-            Self::Step(threshold) => f32::from(x >= *threshold),
-            Self::Logistic { midpoint, steepness } => {
-                1.0 / (1.0 + (steepness * (midpoint - x)).exp())
-            }
-            Self::Points(points) => {
-                let (before, after) = points.split_at(points.partition_point(|point| point.0 <= x));
-                match (before.last(), after.first()) {
-                    (Some(a), Some(b)) => a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0),
-                    (a, b) => a.or(b).map_or(0.0, |end| end.1),
-                }
-            }
-        };
-        score.clamp(0.0, 1.0)
-    }
-
-    fn fault(&self) -> Option<&'static str> {
-        match self {
-            Self::Power(exponent) if *exponent <= 0.0 => {
-                Some("a `Power` curve needs an exponent above 0")
-            }
-            Self::Points(points)
-                if points.is_empty() || !points.is_sorted_by(|a, b| a.0 <= b.0) =>
-            {
-                Some("a `Points` curve needs at least one point, in order of input")
-            }
-            _ => None,
-        }
-    }
-}
+use crate::{Blackboard, Curve, Input, Keys};
 
 /// One reason for or against a [`Choice`].
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "ron", derive(Deserialize))]
+#[cfg_attr(feature = "ron", derive(serde::Deserialize))]
 pub struct Consideration {
     /// What is measured. While it is unset, the choice scores 0.
     pub input: Input<f32>,

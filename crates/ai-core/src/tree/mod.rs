@@ -24,7 +24,7 @@ mod states;
 mod task;
 
 pub use brain::{Brain, SubtreeError};
-pub use choice::{Choice, Consideration, Curve};
+pub use choice::{Choice, Consideration};
 pub use condition::{Check, Comparison, Condition, Facts};
 pub use flat::Tree;
 pub use journal::{Interruption, NodeReport};

@@ -150,7 +150,7 @@ impl<A, W> Brain<A, W> {
                 request.stage = Stage::Posted;
             }
         }
-        (brain.running, brain.roused) = (saved.running, saved.roused);
+        (brain.running, brain.roused, brain.may_have_mail) = (saved.running, saved.roused, true);
         brain.slots = saved.slots.clone();
         (brain, Restored::Exactly)
     }

@@ -39,7 +39,7 @@ fn response_curves_have_their_shapes() {
         Curve::Power(2.0),
         Curve::Step(0.3),
         Curve::Logistic { midpoint: 0.25, steepness: 10.0 },
-        Curve::Points(vec![(0.0, 1.0), (0.5, 0.0)]),
+        Curve::Points([(0.0, 1.0), (0.5, 0.0)].into()),
     ];
     assert_eq!(curves.map(|curve| curve.score(0.25)), [0.25, 0.0625, 0.0, 0.5, 0.5]);
 }

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Vec3, Vec3A, Vec3Swizzles};
 
-use super::{DEEPEST, Four, LANES, Leaf, Node, Occluders};
+use super::{DEEPEST, LANES, Leaf, Node, Occluders};
 
 const BINS: usize = 16;
 /// Below this depth groups are simply halved, so that no tree is deeper than a search can go.
@@ -15,7 +15,7 @@ const CAREFUL_DEPTH: usize = DEEPEST - 32;
 const DEPTH_EXPONENT: f32 = 0.8;
 
 const EMPTY: Node = Node {
-    bounds: [[[Vec4::INFINITY; 2], [Vec4::NEG_INFINITY; 2]]; 3],
+    bounds: [[[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]]; 3],
     branches: 0,
     first_node: 0,
     first_leaf: 0,
@@ -108,7 +108,7 @@ fn divide(groups: &mut Vec<Group>, items: &mut [Item], first: usize, depth: usiz
         parts: None,
         plans: [(0.0, 0); LANES],
     };
-    if items.len() > 4 {
+    if items.len() > LANES {
         let cut =
             (depth < CAREFUL_DEPTH).then(|| partition(items)).flatten().unwrap_or(items.len() / 2);
         let (left, right) = items.split_at_mut(cut);
@@ -162,8 +162,8 @@ fn fill_node(tree: &mut Occluders, index: usize, groups: &[Group], group: usize,
         // Rounding must not let a ray miss the box of a triangle that it hits.
         let margin = bounds.low.abs().max(bounds.high.abs()) * 1e-6 + 1e-4;
         for (axis, [low, high]) in node.bounds.iter_mut().enumerate() {
-            low[lane / 4][lane % 4] = bounds.low[axis] - margin[axis];
-            high[lane / 4][lane % 4] = bounds.high[axis] + margin[axis];
+            low[lane] = bounds.low[axis] - margin[axis];
+            high[lane] = bounds.high[axis] + margin[axis];
         }
     }
     tree.nodes[index] = node;
@@ -175,13 +175,12 @@ fn fill_node(tree: &mut Occluders, index: usize, groups: &[Group], group: usize,
 }
 
 fn add_leaf(tree: &mut Occluders, items: &[Item]) {
-    let [a, b, c] = [0, 1, 2].map(|corner| {
-        let lanes = |axis: usize| {
-            std::array::from_fn(|lane| items[lane % items.len()].triangle[corner][axis])
-        };
-        Four([0, 1, 2].map(lanes).map(Vec4::from_array))
-    });
-    tree.leaves.push(Leaf { corner: a, edges: [b.minus(a), c.minus(a)] });
+    let lanes = |part: fn(&[Vec3; 3]) -> Vec3| {
+        [0, 1, 2]
+            .map(|axis| std::array::from_fn(|lane| part(items[lane % items.len()].triangle)[axis]))
+    };
+    let edges = [lanes(|[a, b, _]| b - a), lanes(|[a, _, c]| c - a)];
+    tree.leaves.push(Leaf { corner: lanes(|[a, _, _]| *a), edges });
 }
 
 /// Reorders `items` about the cheapest cut, and says where it is. `None` if they all share a centre.
@@ -206,7 +205,7 @@ fn partition(items: &mut [Item]) -> Option<usize> {
         }
         for cut in (1..BINS).filter(|&cut| below[cut - 1].1 > 0 && above[cut].1 > 0) {
             let cost = [below[cut - 1], above[cut]].map(|(bounds, count)| {
-                bounds.half_area() * (count.div_ceil(4) as f32).powf(DEPTH_EXPONENT)
+                bounds.half_area() * (count.div_ceil(LANES) as f32).powf(DEPTH_EXPONENT)
             });
             if best.is_none_or(|(least, ..)| cost[0] + cost[1] < least) {
                 best = Some((cost[0] + cost[1], axis, cut));

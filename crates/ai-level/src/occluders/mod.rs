@@ -1,13 +1,14 @@
-//! Sight rays, through a tree of boxes with eight children to a node and four triangles to a leaf,
-//! so that each step is a SIMD test.
+//! Sight rays, through a tree of boxes with eight children to a node and eight triangles to a leaf,
+//! so that each step is one SIMD test. The widest instructions that the processor has are used.
 
 mod build;
 mod ray;
 
 use ai_core::LineOfSight;
-use glam::{Vec3, Vec4};
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Vec3;
 
-use self::ray::{Beam, Fan, Four, Ray};
+use self::ray::{Beam, Fan, Ray};
 
 /// Triangles, arranged to answer rays quickly. Both sides of a triangle block.
 #[derive(Clone, Debug, Default)]
@@ -22,9 +23,10 @@ const LANES: usize = 8;
 const DEEPEST: usize = 64;
 
 #[derive(Clone, Debug)]
+#[repr(C, align(32))]
 struct Node {
     /// For x, y and z, the low and the high sides of eight boxes. An unused box is inside out.
-    bounds: [[[Vec4; 2]; 2]; 3],
+    bounds: [[[f32; LANES]; 2]; 3],
     /// The first so many boxes hold nodes, and the others leaves.
     branches: u32,
     /// Those follow each other from these indices.
@@ -32,11 +34,12 @@ struct Node {
     first_leaf: u32,
 }
 
-/// Four triangles, each as a corner and the two edges from it.
+/// Eight triangles, each as a corner and the two edges from it, axis by axis.
 #[derive(Clone, Debug)]
+#[repr(align(32))]
 struct Leaf {
-    corner: Four,
-    edges: [Four; 2],
+    corner: [[f32; LANES]; 3],
+    edges: [[[f32; LANES]; 3]; 2],
 }
 
 impl Occluders {
@@ -47,19 +50,44 @@ impl Occluders {
 
     /// The first point where the segment from `from` to `to` is blocked.
     pub fn first_hit(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
-        let (ray, mut nearest) = (Ray::new(from, to)?, 1.0f32);
-        self.search(&ray.beam, |leaf, _| {
-            let (hits, distances) = ray.hits(leaf);
-            nearest = lanes(hits).map(|lane| distances[lane]).fold(nearest, f32::min);
-            false
-        });
-        (nearest < 1.0).then(|| from.lerp(to, nearest))
+        let share = dispatch!(Level::new(), simd => self.share_to_first_hit(simd, from, to))?;
+        (share < 1.0).then(|| from.lerp(to, share))
+    }
+
+    #[inline(always)]
+    fn share_to_first_hit<S: Simd>(&self, simd: S, from: Vec3, to: Vec3) -> Option<f32> {
+        let (ray, mut nearest) = (Ray::new(simd, from, to)?, 1.0f32);
+        self.search(
+            &ray.beam,
+            #[inline(always)]
+            |leaf, _| {
+                let (hits, distances) = ray.hits(leaf);
+                nearest = lanes(hits).map(|lane| distances[lane]).fold(nearest, f32::min);
+                false
+            },
+        );
+        Some(nearest)
+    }
+
+    #[inline(always)]
+    fn lets_through<S: Simd>(&self, simd: S, from: Vec3, to: Vec3) -> bool {
+        let Some(ray) = Ray::new(simd, from, to) else { return false };
+        let blocker = self.search(
+            &ray.beam,
+            #[inline(always)]
+            |leaf, _| ray.hits(leaf).0 != 0,
+        );
+        blocker.is_none()
     }
 
     /// Shows `found` each leaf that the beam passes, until it returns true. With the leaf comes its
     /// place: eight times its parent's index, plus its lane.
     #[inline(always)]
-    fn search(&self, beam: &Beam, mut found: impl FnMut(&Leaf, u32) -> bool) -> Option<()> {
+    fn search<S: Simd>(
+        &self,
+        beam: &Beam<S>,
+        mut found: impl FnMut(&Leaf, u32) -> bool,
+    ) -> Option<()> {
         // Each entry is the index of a node's first child, above a bit for each that is still to be visited.
         let (mut stack, mut depth, mut index) = ([0u32; DEEPEST], 0, 0);
         loop {
@@ -87,32 +115,37 @@ impl Occluders {
 
     /// A bit for each of the fan's rays that the leaf at this place blocks, if there is one.
     #[inline(always)]
-    fn blocked_at(&self, place: u32, fan: &Fan) -> u32 {
+    fn blocked_at<S: Simd>(&self, place: u32, fan: &Fan<S>) -> u32 {
         let lane = place % LANES as u32;
-        let node = self.nodes.get(place as usize / LANES).filter(|node| lane >= node.branches);
         // Boxes nest, so a ray that enters the leaf's box would have got there by itself.
-        node.and_then(|node| {
-            let entering = Some(fan.enters(node, lane as usize)).filter(|rays| *rays != 0)?;
-            Some(
-                entering
-                    & fan.hits(self.leaves.get((node.first_leaf + lane - node.branches) as usize)?),
-            )
-        })
-        .unwrap_or(0)
+        if let Some(node) = self.nodes.get(place as usize / LANES)
+            && let Some(leaf) = lane.checked_sub(node.branches)
+            && let Some(leaf) = self.leaves.get((node.first_leaf + leaf) as usize)
+            && let entering @ 1.. = fan.enters(node, lane as usize)
+        {
+            entering & fan.hits(leaf)
+        } else {
+            0
+        }
     }
 
     #[inline(always)]
-    fn clear_of_fan(&self, fan: &Fan, hint: &mut u32) -> u32 {
+    fn clear_of_fan<S: Simd>(&self, fan: &Fan<S>, hint: &mut u32) -> u32 {
         let mut clear = fan.rays & !self.blocked_at(*hint, fan);
         if clear != 0 {
             let tried = *hint;
-            self.search(&fan.beam(), |_, place| {
-                let blocked = if place == tried { 0 } else { clear & self.blocked_at(place, fan) };
-                if blocked != 0 {
-                    (clear, *hint) = (clear & !blocked, place);
-                }
-                clear == 0
-            });
+            self.search(
+                &fan.beam(),
+                #[inline(always)]
+                |_, place| {
+                    let blocked =
+                        if place == tried { 0 } else { clear & self.blocked_at(place, fan) };
+                    if blocked != 0 {
+                        (clear, *hint) = (clear & !blocked, place);
+                    }
+                    clear == 0
+                },
+            );
         }
         clear
     }
@@ -122,13 +155,12 @@ impl Occluders {
 /// finite is never clear.
 impl LineOfSight for Occluders {
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        Ray::new(from, to)
-            .is_some_and(|ray| self.search(&ray.beam, |leaf, _| ray.hits(leaf).0 != 0).is_none())
+        dispatch!(Level::new(), simd => self.lets_through(simd, from, to))
     }
 
     fn clear_ends(&self, from: Vec3, ends: &[Vec3], hint: &mut u32) -> u32 {
-        let fans = ends.chunks(4).zip((0..32).step_by(4));
-        fans.map(|(ends, shift)| self.clear_of_fan(&Fan::new(from, ends), hint) << shift).sum()
+        let mut clear = |ends| dispatch!(Level::new(), simd => self.clear_of_fan(&Fan::new(simd, from, ends), hint));
+        ends.chunks(4).zip((0..32).step_by(4)).map(|(ends, shift)| clear(ends) << shift).sum()
     }
 }
 

@@ -8,12 +8,16 @@ use glam::{IVec2, Vec2};
 use super::field::{Field, NONE};
 use super::{DIRECTIONS, TILE};
 use crate::mesh::Surface;
+use crate::plane::level;
 
 /// Cells that are kept between two storeys of a layer, so that their heights never blend.
 const APART: i32 = 3;
 /// The empty cells around a layer's grid, which save checking bounds.
 const BORDER: i32 = APART;
 const STRIDE: i32 = TILE + 2 * BORDER;
+
+/// Ground that varies by less than this many metres is flat.
+const FLAT: f32 = 0.002;
 
 /// Positions in a layer are counted from the tile's first cell.
 pub(super) struct Layer<'a> {
@@ -137,15 +141,45 @@ impl Layer<'_> {
         })
     }
 
+    /// Its height at the tile's first cell, and its rise for each cell in x and z, if it is a plane.
+    fn plane(&self) -> Option<(f32, Vec2)> {
+        /// A cell where two triangles meet may be too high, by up to its own rise. It is forgiven
+        /// up to this many metres.
+        const MOST_ERROR: f32 = 0.03;
+        let median = |measure: &dyn Fn(u32, IVec2) -> Option<f32>| {
+            let some = self.members.iter().step_by(self.members.len() / 32 + 1);
+            let mut values: Vec<_> = some.filter_map(|&(cell, at)| measure(cell, at)).collect();
+            values.sort_by(f32::total_cmp);
+            values.get(values.len() / 2).copied()
+        };
+        let rise =
+            |step| median(&|cell, at| Some(self.height(self.at(at + step)?) - self.height(cell)));
+        let gradient = Vec2::new(rise(IVec2::X)?, rise(IVec2::Y)?);
+        let start = |cell, at: IVec2| self.height(cell) - gradient.dot(at.as_vec2());
+        let height = median(&|cell, at| Some(start(cell, at)))?;
+        let tolerance = (FLAT + gradient.abs().element_sum()).min(MOST_ERROR);
+        let mut misses = self.members.iter().map(|&(cell, at)| start(cell, at) - height);
+        misses.all(|miss| miss.abs() < tolerance).then_some((height, gradient))
+    }
+
     /// Its heights, for a tile whose first cell is `origin`.
     pub fn surface(&self, origin: IVec2) -> Surface {
-        const FLAT: f32 = 0.002;
         if self.heights[1] - self.heights[0] < FLAT {
             return Surface::Flat(self.heights[1]);
         }
         let positions = self.members.iter().map(|&(_, position)| position);
         let (low, high) =
             positions.fold((IVec2::MAX, IVec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let cell = self.field.rules.cell;
+        if let Some((height, gradient)) = self.plane() {
+            // Outlines stray a little beyond the cells.
+            let spare = 2.0 * gradient.abs().element_sum();
+            return Surface::Sloping {
+                through: level((origin.as_vec2() + 0.5) * cell).with_y(height),
+                gradient: gradient / cell,
+                range: [self.heights[0] - spare, self.heights[1] + spare],
+            };
+        }
         let size = high - low + 1;
         let slot = |at: IVec2| {
             (at.min_element() >= 0 && at.cmplt(size).all())
@@ -171,7 +205,6 @@ impl Layer<'_> {
                 }
             }
         }
-        let cell = self.field.rules.cell;
         let first_centre = ((origin + low).as_vec2() + Vec2::splat(0.5)) * cell;
         Surface::sampled(
             first_centre,

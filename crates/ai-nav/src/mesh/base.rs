@@ -49,6 +49,8 @@ pub(crate) struct Base {
     pub vertex_count: usize,
     pub surfaces: Vec<Surface>,
     pub grid: Grid,
+    /// For each polygon, its area and that of all before it.
+    pub running_areas: Vec<f64>,
     /// Of its corners.
     pub hash: u64,
 }
@@ -84,7 +86,12 @@ impl Base {
         let mut hasher = FnvHasher::default();
         let numbers = edges.iter().flat_map(|edge| edge.from.to_array());
         numbers.for_each(|number| hasher.write_u32(number.to_bits()));
+        let running_areas = polygons.iter().scan(0.0, |total, polygon| {
+            *total += f64::from(polygon.area.max(0.0));
+            Some(*total)
+        });
         Self {
+            running_areas: running_areas.collect(),
             walker: parts.walker,
             grid: Grid::new(&polygons, &edges),
             hash: hasher.finish(),

@@ -9,6 +9,7 @@ mod grid;
 mod line;
 mod nearest;
 mod paged;
+mod random;
 mod ray;
 mod regions;
 mod sets;
@@ -119,7 +120,7 @@ impl Polygon {
     pub fn measure(&mut self, edges: &[Edge], surfaces: &[Surface]) {
         self.area = edges.iter().map(|edge| side(edges[0].from, edge.from, edge.to) / 2.0).sum();
         self.bounds = bounds(edges.iter().map(|edge| edge.from));
-        [self.bounds[0].y, self.bounds[1].y] = surfaces[self.surface as usize].range();
+        [self.bounds[0].y, self.bounds[1].y] = surfaces[self.surface as usize].range_under(edges);
         self.is_notched = edges
             .iter()
             .any(|edge| edges.iter().any(|other| side(edge.from, edge.to, other.from) < 0.0));

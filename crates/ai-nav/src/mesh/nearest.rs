@@ -1,9 +1,8 @@
 //! Putting points on the mesh.
 
-use ai_core::Random;
 use glam::Vec3;
 
-use super::{Edge, NavMesh, Spot};
+use super::{Edge, NONE, NavMesh, Spot};
 use crate::plane::{closest_on_segment, flat_distance_squared, side};
 
 impl NavMesh {
@@ -38,43 +37,30 @@ impl NavMesh {
             .min_by(|a, b| drop(a).total_cmp(&drop(b)))
     }
 
-    /// A spot on this island, every square metre being as likely as any other.
-    pub fn random_spot(&self, island: u32, random: &mut Random) -> Option<Spot> {
-        self.random_spot_where(random, |polygon| self.region_of(polygon).island == island)
-    }
-
-    pub(crate) fn random_spot_where(
-        &self,
-        random: &mut Random,
-        allowed: impl Fn(u32) -> bool,
-    ) -> Option<Spot> {
-        let mut polygons = self.all_pieces().filter(|&polygon| allowed(polygon));
-        let chosen = random
-            .weighted(polygons.clone().map(|polygon| self.polygons[polygon as usize].area))?;
-        self.random_spot_in(polygons.nth(chosen)?, random)
-    }
-
-    pub(crate) fn random_spot_in(&self, polygon: u32, random: &mut Random) -> Option<Spot> {
-        let edges = self.edges_of(polygon);
-        let apex = edges.first()?.from;
-        let edge = edges
-            [random.weighted(edges.iter().map(|edge| side(apex, edge.from, edge.to))).unwrap_or(0)];
-        let point = apex.lerp(edge.from.lerp(edge.to, random.unit()), random.unit().sqrt());
-        Some(self.spot(polygon, point))
-    }
-
     /// The spot of every storey that is straight above or below `point`.
     #[inline]
     pub(crate) fn floors(&self, point: Vec3) -> impl Iterator<Item = Spot> {
-        let pieces = self.base.grid.at(point).iter().flat_map(|&origin| self.pieces(origin));
-        let covering = pieces.filter(move |&polygon| self.covers(polygon, point));
-        covering.map(move |polygon| self.spot(polygon, point))
+        self.base.grid.at(point).filter_map(move |(origin, is_sure)| {
+            let polygon = if is_sure && self.is_whole(origin) {
+                origin
+            } else {
+                self.piece_at(origin, point)?
+            };
+            Some(self.spot(polygon, point))
+        })
     }
 
-    /// The polygons that may be within `reach` of `point`. Some come more than once.
+    /// Whether a polygon of the base has kept its shape.
     #[inline]
-    fn around(&self, point: Vec3, reach: f32) -> impl Iterator<Item = u32> {
-        self.base.grid.within([point - reach, point + reach]).flat_map(|origin| self.pieces(origin))
+    fn is_whole(&self, origin: u32) -> bool {
+        let edges = &self.polygons[origin as usize].edges;
+        (1..=self.base.edges.len()).contains(&(edges.end as usize))
+    }
+
+    /// The piece of a base polygon that a point is in.
+    #[inline]
+    pub(super) fn piece_at(&self, origin: u32, point: Vec3) -> Option<u32> {
+        self.pieces(origin).find(|&piece| self.covers(piece, point))
     }
 
     pub(crate) fn nearest_where(
@@ -100,11 +86,22 @@ impl NavMesh {
         let mut radius = reach.min(1.0);
         loop {
             let (mut best, mut least) = (None, radius * radius);
-            for polygon in self.around(point, radius) {
-                let [low, high] = self.polygons[polygon as usize].bounds;
-                if miss(point.max(low).min(high)) <= least && allowed(polygon) {
-                    let spot = self.closest_in(polygon, point);
-                    if miss(spot.position) <= least && spot.position.distance(point) <= reach {
+            // A polygon is listed in each bucket that it reaches. This spots most repeats.
+            let mut tried = [NONE; 16];
+            for origin in self.base.grid.within([point - radius, point + radius]) {
+                if std::mem::replace(&mut tried[origin as usize % 16], origin) == origin {
+                    continue;
+                }
+                for polygon in self.pieces(origin) {
+                    let [low, high] = self.polygons[polygon as usize].bounds;
+                    if miss(point.max(low).min(high)) <= least
+                        && allowed(polygon)
+                        && let closest = self.closest_from_above(polygon, point)
+                        && flat_distance_squared(closest, point) <= least
+                        && let spot = self.spot(polygon, closest)
+                        && miss(spot.position) <= least
+                        && spot.position.distance(point) <= reach
+                    {
                         (best, least) = (Some(spot), miss(spot.position));
                     }
                 }
@@ -143,14 +140,21 @@ impl NavMesh {
 
     /// The spot in the polygon that is nearest to `point`, seen from above.
     pub(crate) fn closest_in(&self, polygon: u32, point: Vec3) -> Spot {
+        self.spot(polygon, self.closest_from_above(polygon, point))
+    }
+
+    /// The same, at any height.
+    #[inline]
+    fn closest_from_above(&self, polygon: u32, point: Vec3) -> Vec3 {
         if self.covers(polygon, point) {
-            return self.spot(polygon, point);
+            return point;
         }
-        let on_edges =
-            self.edges_of(polygon).iter().map(|edge| closest_on_segment(edge.from, edge.to, point));
-        let nearest = on_edges.min_by(|a, b| {
-            flat_distance_squared(*a, point).total_cmp(&flat_distance_squared(*b, point))
+        // The bits of a miss sort as it does.
+        let edges = self.edges_of(polygon);
+        let on = |edge: &Edge| closest_on_segment(edge.from, edge.to, point);
+        let misses = edges.iter().zip(0u32..).map(|(edge, index)| {
+            u64::from(flat_distance_squared(on(edge), point).to_bits()) << 32 | u64::from(index)
         });
-        self.spot(polygon, nearest.unwrap_or(point))
+        edges.get(misses.fold(u64::MAX, u64::min) as u32 as usize).map_or(point, on)
     }
 }

@@ -61,11 +61,11 @@ impl NavMesh {
     ) {
         let home = self.polygon_of(spot);
         self.spread(spot, spot.position, filter, |polygon| {
-            for edge in
-                self.edges_of(polygon).iter().filter(|edge| self.is_wall(edge, home, filter))
-            {
+            for edge in self.edges_of(polygon) {
                 let point = closest_on_segment(edge.from, edge.to, spot.position);
-                if flat_distance_squared(point, spot.position) <= reach * reach {
+                if flat_distance_squared(point, spot.position) <= reach * reach
+                    && self.is_wall(edge, home, filter)
+                {
                     reach = visit(edge, point);
                 }
             }
@@ -137,6 +137,12 @@ impl Clearing {
         let end = mesh.slide(start, movement, filter);
         *self = Self::around(mesh, end);
         end
+    }
+
+    /// Whether a step or two may leave it.
+    #[inline]
+    pub fn is_tight(&self) -> bool {
+        self.radius < 0.1
     }
 
     fn around(mesh: &NavMesh, spot: Spot) -> Self {

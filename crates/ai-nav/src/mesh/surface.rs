@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use wide::{f32x4, i32x4};
 
 use super::Edge;
-use crate::plane::level;
+use crate::plane::{bounds, level};
 use crate::scan::each_row;
 
 /// The heights under a group of polygons. Part of the file format.
@@ -69,9 +69,21 @@ impl Surface {
         }
     }
 
+    /// Limits on its height under a polygon, which are exact unless it is sampled.
+    pub fn range_under(&self, edges: &[Edge]) -> [f32; 2] {
+        let Self::Sloping { .. } = self else { return self.range() };
+        bounds(edges.iter().map(|edge| self.under(edge.from))).map(|corner| corner.y)
+    }
+
+    /// Its rise along x and z if it is one plane, and otherwise none.
+    #[inline]
+    pub fn gradient(&self) -> Vec2 {
+        if let Self::Sloping { gradient, .. } = self { *gradient } else { Vec2::ZERO }
+    }
+
     /// The lowest and highest that it gets under a polygon.
     pub fn relief(&self, edges: &[Edge]) -> [f32; 2] {
-        let Self::Sampled(samples) = self else { return self.range() };
+        let Self::Sampled(samples) = self else { return self.range_under(edges) };
         let in_cells = |corner: Vec3| level((corner.xz() - samples.origin) / samples.spacing + 0.5);
         let (size, mut low, mut high) = (samples.size(), u16::MAX, 0);
         for edge in &edges[1..edges.len() - 1] {
@@ -122,7 +134,7 @@ impl Samples {
     }
 
     /// The heights at four points, given their x and their z.
-    #[inline]
+    #[inline(always)]
     pub fn heights(&self, points: [f32x4; 2]) -> f32x4 {
         let (last, scale) = ((self.size() - 1).as_vec2(), self.spacing.recip());
         let [(columns, across), (rows, down)] = [0, 1].map(|axis| {

@@ -40,7 +40,7 @@ enum Form {
     Slack,
     /// There is one leg, and the bends are its own.
     Taut,
-    /// The bends between these ends are all there is to it, as no slope or feature is on the way.
+    /// The bends between these ends are all there is to it, as no bump or feature is on the way.
     Level([Vec3; 2]),
 }
 

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::drape::CLEARANCE;
 use super::pivots::{Hop, NEARLY_STRAIGHT, View};
-use crate::mesh::{Base, NONE};
+use crate::mesh::{Base, NONE, Polygon, Surface};
 
 /// Open country, where everything sees everything, takes more views than this for each polygon,
 /// and gets no pivots.
@@ -41,7 +41,7 @@ struct Beam {
     entry: u32,
     right: Bound,
     left: Bound,
-    /// All the ground so far has been near the apex in height.
+    /// All the ground so far has been near the plane of that at the apex.
     is_level: bool,
 }
 
@@ -90,6 +90,9 @@ impl<'a> Sweep<'a> {
     pub fn run(&mut self, pivot: u32) -> Option<()> {
         let jut = self.juts[pivot as usize / 2].clone();
         let [right, left] = jut.wedge(pivot.is_multiple_of(2));
+        let home = &self.base.polygons[self.fans[jut.fan.start] as usize];
+        let plane =
+            Plane { apex: jut.at, gradient: self.base.surfaces[home.surface as usize].gradient() };
         let fan = self.fans[jut.fan].iter();
         self.beams.extend(fan.map(|&polygon| Beam {
             polygon,
@@ -99,20 +102,30 @@ impl<'a> Sweep<'a> {
             is_level: true,
         }));
         while let Some(mut beam) = self.beams.pop() {
-            let relief = self.base.polygons[beam.polygon as usize].relief;
-            beam.is_level &= relief.iter().all(|height| are_level(*height, jut.at.y));
+            beam.is_level = beam.is_level && self.is_level(beam.polygon, plane);
             let hop = Hop::new(pivot, beam.is_level);
             self.views.push((beam.polygon, View::new(hop, beam.right.way, beam.left.way)));
             if self.views.len() > VIEWS_A_POLYGON * self.base.polygons.len() {
                 return None;
             }
-            self.cross(pivot, jut.at, &beam);
+            self.cross(pivot, plane, &beam);
         }
         Some(())
     }
 
-    /// Takes a beam from `apex` across its polygon.
-    fn cross(&mut self, pivot: u32, apex: Vec3, beam: &Beam) {
+    /// Whether all the ground of a polygon is near a plane.
+    #[inline]
+    fn is_level(&self, polygon: u32, plane: Plane) -> bool {
+        let Polygon { relief, surface, .. } = self.base.polygons[polygon as usize];
+        if plane.gradient == Vec2::ZERO {
+            return relief.iter().all(|&height| plane.is_near(plane.apex.with_y(height)));
+        }
+        !matches!(self.base.surfaces[surface as usize], Surface::Sampled(_))
+            && self.base.edges_of(polygon).iter().all(|edge| plane.is_near(edge.from))
+    }
+
+    /// Takes a beam from the plane's apex across its polygon.
+    fn cross(&mut self, pivot: u32, plane @ Plane { apex, .. }: Plane, beam: &Beam) {
         let indices = &self.base.polygons[beam.polygon as usize].edges;
         for (index, edge) in indices.clone().zip(self.base.edges.run(indices)) {
             let [from, to] = [edge.from, edge.to].map(|end| (end - apex).xz());
@@ -120,7 +133,7 @@ impl<'a> Sweep<'a> {
             let starts_inside = (past_right >= 0.0) & (from.perp_dot(beam.left.way) >= 0.0);
             let jut = self.jut_of[index as usize];
             if starts_inside && jut != NONE && !beam.right.hides(from) && !beam.left.hides(from) {
-                self.add_hop(pivot, apex, jut, beam.is_level);
+                self.add_hop(pivot, plane, jut, beam.is_level);
             }
             let crosses_right = (past_right <= 0.0) & (beam.right.way.perp_dot(to) >= 0.0);
             let is_met = (starts_inside | crosses_right) & (from.perp_dot(to) > 0.0);
@@ -142,9 +155,9 @@ impl<'a> Sweep<'a> {
     }
 
     /// Adds a hop to a jut that is in view, for each hand on which it can be passed.
-    fn add_hop(&mut self, pivot: u32, apex: Vec3, jut: u32, is_level: bool) {
+    fn add_hop(&mut self, pivot: u32, plane: Plane, jut: u32, is_level: bool) {
         let Jut { at, walls, headings: [on, back], .. } = self.juts[jut as usize];
-        let way = (at - apex).xz();
+        let way = (at - plane.apex).xz();
         // A way along one of its walls passes the jut at that wall's other end.
         if walls.iter().any(|wall| Bound { way: way + wall, is_jut: true }.hides(way)) {
             return;
@@ -160,7 +173,7 @@ impl<'a> Sweep<'a> {
         for (next, passes) in (2 * jut..).zip(passes) {
             if passes && way != Vec2::ZERO && self.found_by[next as usize] != pivot {
                 self.found_by[next as usize] = pivot;
-                self.hops.push(Hop::new(next, is_level && are_level(at.y, apex.y)));
+                self.hops.push(Hop::new(next, is_level && plane.is_near(at)));
             }
         }
     }
@@ -189,10 +202,20 @@ impl Bound {
     }
 }
 
-/// Whether a line between such heights is sure to keep near ground that has them.
-#[inline]
-fn are_level(a: f32, b: f32) -> bool {
-    (a - b).abs() <= CLEARANCE / 2.0
+/// The lie of the ground at a jut. What keeps to it counts as level, even on a slope.
+#[derive(Clone, Copy)]
+struct Plane {
+    apex: Vec3,
+    gradient: Vec2,
+}
+
+impl Plane {
+    /// A line between two such points is sure to keep near ground that is made of them.
+    #[inline]
+    fn is_near(self, point: Vec3) -> bool {
+        let offset = point - self.apex;
+        (offset.y - self.gradient.dot(offset.xz())).abs() <= CLEARANCE / 2.0
+    }
 }
 
 /// Lists the polygons round the start of a wall, each with its edge that starts there. Gives the

@@ -1,6 +1,6 @@
 //! Bodies keeping out of each other's way. `intent` has the rules for each pair.
 
-use ai_core::Nearby;
+use ai_core::internal::{Nearby, prefetch};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
@@ -112,13 +112,17 @@ impl Avoidance {
         number: u64,
         own: &Intent,
     ) -> SmallVec<(u32, u64, &Intent), { MOST_NEIGHBOURS + 1 }> {
+        const AHEAD: usize = 32;
         let mut nearest = SmallVec::<(u32, u64, &Intent), { MOST_NEIGHBOURS + 1 }>::new();
         self.nearby.each(own.position, own.reach(), |index| {
             let Some((theirs, other)) = self.intents.get(index) else { return };
+            if *theirs == number {
+                // Those who were added soon after it are likely to be next, and near each other.
+                self.intents.get(index + AHEAD).into_iter().for_each(prefetch);
+                return;
+            }
             let is_chase = own.pursues == Some(*theirs) || other.pursues == Some(number);
-            if *theirs != number
-                && !is_chase
-                && (own.position.y - other.position.y).abs() < own.height.max(other.height)
+            if !is_chase && (own.position.y - other.position.y).abs() < own.height.max(other.height)
             {
                 let key = (own.position.distance_squared(other.position).to_bits(), *theirs);
                 nearest.insert(

@@ -10,7 +10,7 @@ use crate::{NavMesh, PathQueue};
 
 /// One body of a [`Crowd`].
 #[derive(Clone, Debug)]
-pub struct Member {
+pub struct CrowdMember {
     /// Where it is. Change it to teleport the body, or to tell where your own controller took it.
     pub pose: Pose,
     /// Its orders, its limits and how it is getting on.
@@ -27,7 +27,7 @@ pub struct Crowd {
     /// Steps of path search in each frame. The default of 10,000 takes about as long as moving
     /// a thousand bodies.
     pub budget: usize,
-    members: BTreeMap<u64, Member>,
+    members: BTreeMap<u64, CrowdMember>,
     queue: PathQueue<u64>,
     avoidance: Avoidance,
 }
@@ -50,8 +50,8 @@ impl Crowd {
     }
 
     /// Adds a body, in place of any with the same number.
-    pub fn add(&mut self, number: u64, position: Vec3) -> &mut Member {
-        let member = Member {
+    pub fn add(&mut self, number: u64, position: Vec3) -> &mut CrowdMember {
+        let member = CrowdMember {
             pose: Pose::at(position),
             navigator: Navigator::new(),
             focus: None,
@@ -62,27 +62,27 @@ impl Crowd {
     }
 
     /// Removes a body.
-    pub fn remove(&mut self, number: u64) -> Option<Member> {
+    pub fn remove(&mut self, number: u64) -> Option<CrowdMember> {
         self.members.remove(&number)
     }
 
     /// One body.
-    pub fn get(&self, number: u64) -> Option<&Member> {
+    pub fn get(&self, number: u64) -> Option<&CrowdMember> {
         self.members.get(&number)
     }
 
     /// One body, to give orders to.
-    pub fn get_mut(&mut self, number: u64) -> Option<&mut Member> {
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut CrowdMember> {
         self.members.get_mut(&number)
     }
 
     /// Every body, in the order of their numbers.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &Member)> + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &CrowdMember)> + Clone {
         self.members.iter().map(|(&number, member)| (number, member))
     }
 
     /// Every body, to give orders to.
-    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (u64, &mut Member)> {
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (u64, &mut CrowdMember)> {
         self.members.iter_mut().map(|(&number, member)| (number, member))
     }
 
@@ -94,19 +94,19 @@ impl Crowd {
         let waiting = self.members.iter().filter(|(_, member)| member.navigator.needs_path());
         waiting.for_each(|(&number, _)| self.queue.join(number));
         self.queue.serve(self.budget.max(1), |number, finder, budget| {
-            self.members.get_mut(&number).is_none_or(|Member { navigator, pose, .. }| {
+            self.members.get_mut(&number).is_none_or(|CrowdMember { navigator, pose, .. }| {
                 mesh_for(navigator)
                     .is_some_and(|mesh| navigator.plan(mesh, finder, pose.position, budget))
             })
         });
 
         self.avoidance.clear();
-        for (&number, Member { navigator, pose, .. }) in &mut self.members {
+        for (&number, CrowdMember { navigator, pose, .. }) in &mut self.members {
             let Some(mesh) = mesh_for(navigator) else { return };
             self.avoidance.add(number, navigator.intend(mesh, pose.position, seconds));
         }
         self.avoidance.prepare();
-        for (&number, Member { navigator, pose, focus, moves_itself }) in &mut self.members {
+        for (&number, CrowdMember { navigator, pose, focus, moves_itself }) in &mut self.members {
             let Some(mesh) = mesh_for(navigator) else { return };
             let velocity = navigator.avoid(mesh, &self.avoidance, number, seconds);
             if *moves_itself {

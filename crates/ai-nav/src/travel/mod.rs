@@ -7,12 +7,13 @@ mod gait;
 mod intent;
 mod limits;
 mod navigator;
+mod prefetch;
 mod progress;
 pub mod steering;
 mod stride;
 
 pub use avoidance::Avoidance;
-pub use crowd::{Crowd, Member};
+pub use crowd::{Crowd, CrowdMember};
 pub use gait::Gait;
 pub use intent::Intent;
 pub use navigator::Navigator;

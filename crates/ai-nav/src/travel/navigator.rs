@@ -46,9 +46,9 @@ pub struct Navigator {
     pub(super) is_jostled: bool,
     /// That of the mesh which its spot and its path are good for.
     pub(super) revision: u64,
-    spot: Option<Spot>,
+    pub(super) spot: Option<Spot>,
     #[serde(skip)]
-    clearing: Clearing,
+    pub(super) clearing: Clearing,
     /// False after loading or a change, when the mesh may number its polygons another way.
     #[serde(skip)]
     trusts_spot: bool,

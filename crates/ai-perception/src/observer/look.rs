@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mind, Moment, Observer};
 use crate::budget::Bid;
-use crate::eye::Grip;
+use crate::eye::{Four, Grip};
 use crate::memory::Evidence;
 use crate::{Impression, Perception, Sense, Sight, Subject, View};
 
@@ -70,12 +70,16 @@ impl Moment<'_> {
     /// A bit for each sight point of the body with this index that is in some zone.
     #[inline(always)]
     fn covers(&self, index: usize, grip: Grip) -> u8 {
-        match self.perception.shared.outlines[index] {
-            Some(four) => self.eye.covers_four(four, grip),
-            None => {
-                self.bodies.all()[index].with_sight_points(|points| self.eye.covers(points, grip))
-            }
+        let upright = &self.bodies.uprights()[index];
+        match upright.up {
+            Some(up) => self.eye.covers_four(Four::up_from(upright.feet, up), grip),
+            None => self.covers_own_points(index, grip),
         }
+    }
+
+    #[inline(never)]
+    fn covers_own_points(&self, index: usize, grip: Grip) -> u8 {
+        self.bodies.all()[index].with_sight_points(|points| self.eye.covers(points, grip))
     }
 
     /// How it regards a body, if that is one to be looked at.
@@ -93,6 +97,7 @@ impl Observer {
 
     /// Says how many rays it would like.
     pub(crate) fn glance(&mut self, perception: &Perception, bodies: &Bodies) -> usize {
+        const KNOWN: usize = 64;
         let pairs = &mut self.mind.pairs;
         let moment = Moment::new(self.id, &self.senses, perception, bodies);
         let Some((moment, Some(sight))) = moment.as_ref().map(|it| (it, &it.profile.sight)) else {
@@ -102,6 +107,9 @@ impl Observer {
         let (eye, reach) = (&moment.eye, moment.eye.reach());
         let is_near = |at: Vec3| at.distance_squared(eye.position) < reach * reach / 9.0;
 
+        // The bodies that need no new pair, by the lowest bits of their indices. Some are overwritten.
+        let mut known = [u32::MAX; KNOWN];
+        known[moment.own_index % KNOWN] = moment.own_index as u32;
         // Pairs come first, as what is in sight can be kept from beyond the reach.
         pairs.retain_mut(|pair| {
             let Subject::Actor(id) = pair.subject else {
@@ -111,6 +119,7 @@ impl Observer {
             let Some(index) = bodies.index_of(id) else { return false };
             let body = &bodies.all()[index];
             let Some(attitude) = moment.regard_in_sight(body) else { return false };
+            known[index % KNOWN] = index as u32;
             pair.points = moment.covers(index, pair.grip(body, sight));
             (pair.attitude, pair.is_near) = (attitude, is_near(body.pose.position));
             true
@@ -141,7 +150,9 @@ impl Observer {
             |team| moment.regard(team).is_some(),
             #[inline(always)]
             |index| {
-                if let points @ 1.. = moment.covers(index, Grip::Loose) {
+                // A processor can foresee that few are new, but not which are in view.
+                let points = moment.covers(index, Grip::Loose);
+                if points * u8::from(known[index % KNOWN] != index as u32) != 0 {
                     admit(&bodies.all()[index], points);
                 }
             },

@@ -3,6 +3,7 @@
 mod feel;
 mod look;
 
+use ai_core::internal::prefetch;
 use ai_core::{
     ActorId, Attitude, Bodies, Body, Draw, Ink, LineOfSight, Pose, Shape, Tag, Tags, Team,
 };
@@ -45,6 +46,7 @@ struct Moment<'a> {
     perception: &'a Perception,
     bodies: &'a Bodies,
     me: &'a Body,
+    own_index: usize,
     profile: &'a Profile,
     eye: Eye<'a>,
 }
@@ -57,11 +59,13 @@ impl<'a> Moment<'a> {
         perception: &'a Perception,
         bodies: &'a Bodies,
     ) -> Option<Self> {
-        let (me, profile) = (bodies.get(id)?, senses.profile());
+        let (own_index, profile) = (bodies.index_of(id)?, senses.profile());
+        let me = &bodies.all()[own_index];
         Some(Self {
             perception,
             bodies,
             me,
+            own_index,
             profile,
             eye: Eye::new(me.pose, profile.eye, senses.optics()),
         })
@@ -155,6 +159,14 @@ impl Observer {
         for percept in self.percepts().iter().filter(|percept| !percept.is_seen()) {
             draw.draw(Shape::Dot(percept.position), Ink::LastKnown);
         }
+    }
+
+    /// Asks for what it keeps out of line.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(self.mind.pairs.as_slice());
+        prefetch(self.percepts());
     }
 
     pub(crate) fn perceive(

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use super::Loader;
 use crate::blackboard::{Declaration, Operand};
 use crate::definition::{Expr, Form};
+use crate::internal::MAX_INCLUDES;
 use crate::problem::unknown;
 use crate::{Kind, LoadError, Problem, Source};
 
-/// In a tree and all that it includes. A file that is named twice counts twice.
-const MAX_INCLUDES: usize = 1024;
 /// Of a tree and all that it includes, each file counted once.
 const MAX_BYTES: usize = 4 << 20;
 
