@@ -13,9 +13,9 @@ pub fn rooms(across: u32) -> Level {
         for (along, thick) in
             [(Vec3::X, Vec3::new(0.0, 3.0, 0.3)), (Vec3::Z, Vec3::new(0.3, 3.0, 0.0))]
         {
-            let door = random.between(1.0, 7.0);
+            let door = random.between(1.0, 6.4);
             level.add_box(corner, corner + along * door + thick);
-            level.add_box(corner + along * (door + 2.0), corner + along * 10.0 + thick);
+            level.add_box(corner + along * (door + 2.6), corner + along * 10.0 + thick);
         }
         let pillar = corner + Vec3::new(random.between(2.0, 7.0), 0.0, random.between(2.0, 7.0));
         level.add_box(pillar, pillar + Vec3::new(1.0, 3.0, 1.0));

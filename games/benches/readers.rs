@@ -7,6 +7,7 @@ use std::time::Instant;
 use ai_agent::debug::{Recorder, Recording};
 use ai_agent::eqs::Query;
 use ai_agent::nav::NavMesh;
+use ai_agent::perception::Senses;
 use ai_agent::stats::Table;
 use ai_agent::{Agent, Ai, Pose, Roster, Save, Vec3, vocabulary};
 use ai_level::{Import, TileMap};
@@ -19,8 +20,10 @@ fn main() -> Outcome {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     measure("Tree, branches", 100, tree, |file| Ok(words.parse(&text(file))?))?;
     measure("Query, tests", 6, query, |file| Ok(Query::parse(&text(file))?))?;
+    measure("Senses, zones and tags", 3, senses, |file| Ok(Senses::parse(&text(file))?))?;
     measure("CSV, rows", 1000, csv, |file| Ok(Table::read("a.csv", file)?))?;
     measure("JSON, rows", 1000, json, |file| Ok(Table::read("a.json", file)?))?;
+    measure("RON table, rows", 1000, ron, |file| Ok(Table::read("a.ron", file)?))?;
     measure("OBJ, triangles", 100_000, obj, |file| Ok(import.read("a.obj", file)?))?;
     measure("GLB, triangles", 100_000, glb, |file| Ok(import.read("a.glb", file)?))?;
     measure("Tile grid, rows of 256", 256, grid, |file| Ok(import.read("a.map", file)?))?;
@@ -83,6 +86,17 @@ fn tree(branches: usize) -> Outcome<Vec<u8>> {
 fn query(tests: usize) -> Outcome<Vec<u8>> {
     let tests = list(tests, ", ", |n| format!("(measure: Distance(querier), keep: AtLeast({n}))"));
     Ok(format!("Query(generator: Here, tests: [{tests}])").into())
+}
+
+fn senses(count: usize) -> Outcome<Vec<u8>> {
+    let zones = list(count, ", ", |n| format!("(range: {}, horizontal: 60)", n + 1));
+    let ages = list(count, ", ", |n| format!("(tag{n}, 10)"));
+    Ok(format!("Senses(sight: (zones: [{zones}]), memory: (max_age_by_tag: [{ages}]))").into())
+}
+
+fn ron(rows: usize) -> Outcome<Vec<u8>> {
+    let row = |n| format!(r#""Stat{n}": (Value: {n}, Min: 0, Max: 100000)"#);
+    Ok(format!("{{{}}}", list(rows, ",\n", row)).into())
 }
 
 fn csv(rows: usize) -> Outcome<Vec<u8>> {

@@ -99,7 +99,7 @@ impl Session {
             let movement = (legs.velocity(), legs.navigator().progress(), legs.navigator().route());
             let state = (pose, agent.brain.save(), &observer.mind, stats, movement);
             digest.write(
-                &postcard::to_stdvec(&state).expect("plain numbers and lists always serialise"),
+                &postcard::to_vec(&state).expect("plain numbers and lists always serialise"),
             );
             if let Some(trail) = trails.get_mut(&id) {
                 trail.survived = true;

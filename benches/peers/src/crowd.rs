@@ -5,7 +5,8 @@ use ai_level::Level;
 use ai_nav::{Crowd, Gait};
 
 use crate::detour::DetourCrowd;
-use crate::levels::Meshes;
+use crate::levels::{Meshes, Point};
+use crate::paths::flat_length;
 use crate::{Outcome, agree, interleave};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -19,10 +20,24 @@ const LONG_FRAME: f32 = 0.05;
 const MOST_AGENTS: usize = 1000;
 const ELBOW_ROOM: f32 = 25.0;
 
+struct Score {
+    arrivals: f32,
+    headway: f32,
+    directness: f32,
+}
+
 pub fn time(level: &Level) -> Result<Outcome, String> {
     let mut meshes = Meshes::bake(level)?;
     let agents = MOST_AGENTS.min((meshes.ours.islands()[0] / ELBOW_ROOM) as usize + 1);
-    let (trips, mesh) = (meshes.trips(agents)?, meshes.ours);
+    let (trips, mesh) = (meshes.trips(agents)?, meshes.ours.clone());
+    let left = |from, goal: &Point| {
+        mesh.find_path(from, goal.0.position).map_or(0.0, |path| path.length())
+    };
+    let is_due = |[start, goal]: &[Point; 2]| {
+        let peers = meshes.peer.path(start.1, goal.1).map_or(f32::MAX, flat_length);
+        peers.max(left(start.0.position, goal)) < DUE
+    };
+    let due: Vec<_> = trips.iter().map(is_due).collect();
     let (mut ours, mut peer) = (Crowd::new(), DetourCrowd::new(meshes.peer, agents));
     for [start, goal] in &trips {
         let agent = peer.add(start.1.position, Gait::default());
@@ -39,25 +54,33 @@ pub fn time(level: &Level) -> Result<Outcome, String> {
         || (0..FRAMES_A_ROUND).for_each(|_| peer.update(FRAME)),
     );
 
+    let positions = |ours: &Crowd, peer: &DetourCrowd| -> [Vec<Vec3>; 2] {
+        let own = ours.iter().map(|(_, member)| member.pose.position);
+        [own.collect(), (0..agents).map(|agent| peer.position(agent)).collect()]
+    };
+    let first = positions(&ours, &peer);
+    let (mut last, mut walked) = (first.clone(), [0.0; 2]);
     for _ in 0..(UNTIMED / LONG_FRAME) as usize {
         ours.update(&mesh, LONG_FRAME);
         peer.update(LONG_FRAME);
-    }
-    let score = |position: &dyn Fn(usize) -> Vec3| {
-        let (mut arrivals, mut headway) = (0.0, 0.0);
-        for (agent, [start, goal]) in trips.iter().enumerate() {
-            let goal = goal.0.position;
-            let left = |from| mesh.find_path(from, goal).map_or(0.0, |path| path.length());
-            let is_due = left(start.0.position) < DUE;
-            arrivals += f32::from(is_due && position(agent).distance(goal) < 2.0);
-            headway += left(start.0.position) - left(position(agent));
+        let before = std::mem::replace(&mut last, positions(&ours, &peer));
+        for ((walked, before), now) in walked.iter_mut().zip(before).zip(&last) {
+            *walked += before.iter().zip(now).map(|(from, to)| from.distance(*to)).sum::<f32>();
         }
-        [arrivals, headway]
-    };
-    let positions: Vec<_> = ours.iter().map(|(_, member)| member.pose.position).collect();
-    let (ours, peer) = (score(&|agent| positions[agent]), score(&|agent| peer.position(agent)));
-    // With so few samples of velocity, the peer's agents keep up less of their speed.
-    agree("the headway in metres", ours[1], peer[1], 0.5)?;
-    agree("the number of arrivals", ours[0], peer[0], 0.2)?;
+    }
+    let [ours, peer] = [0, 1].map(|side| {
+        let (mut arrivals, mut headway) = (0.0, 0.0);
+        for (agent, [_, goal]) in trips.iter().enumerate() {
+            let (first, last) = (first[side][agent], last[side][agent]);
+            arrivals += f32::from(due[agent] && last.distance(goal.0.position) < 2.0);
+            headway += left(first, goal) - left(last, goal);
+        }
+        Score { arrivals, headway, directness: headway / walked[side] }
+    });
+    agree("the number of arrivals", ours.arrivals, peer.arrivals, 0.2)?;
+    agree("the headway for each metre walked", ours.directness, peer.directness, 0.15)?;
+    // With so few samples of velocity, the peer's agents keep up about two thirds of their speed.
+    // Ours may get farther, but must not do less work.
+    agree("the headway in metres", ours.headway.min(peer.headway), peer.headway, 0.05)?;
     Ok(Outcome::new(seconds, 1e3 / FRAMES_A_ROUND as f64, "ms a frame"))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ai_core::{Random, Vec3};
 use ai_level::Level;
 use ai_nav::{Bake, NavMesh, Spot, Walker};
+use lurker_benches::shapes::SHAPES;
 
 use crate::Outcome;
 use crate::detour::{Detour, Place};
@@ -21,6 +22,8 @@ pub const ALL: &[&str] = &["recast_dungeon", "recast_nav_test", "recast_undulati
 pub struct Levels {
     /// Takes the place of each row's own levels.
     pub chosen: Option<PathBuf>,
+    /// So does the generated level with this name.
+    pub shape: Option<String>,
 }
 
 impl Levels {
@@ -30,6 +33,11 @@ impl Levels {
         names: &[&str],
         race: impl Fn(&Level) -> Result<Outcome, String>,
     ) -> Result<Outcome, String> {
+        if let Some((_, shape)) =
+            SHAPES.iter().find(|(name, _)| self.shape.as_deref() == Some(name))
+        {
+            return race(&shape(30));
+        }
         let usual =
             || names.iter().map(|name| corpus().join(format!("levels/{name}.obj"))).collect();
         let files: Vec<_> = self.chosen.clone().map_or_else(usual, |file| vec![file]);

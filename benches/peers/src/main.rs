@@ -21,6 +21,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use lurker_benches::shapes::SHAPES;
 use lurker_benches::trees::Load;
 use serde_json::json;
 
@@ -38,6 +39,9 @@ struct Arguments {
     /// Race on this OBJ or glTF level, in place of those in LURKER_CORPUS.
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    /// Race on a generated level of 900 rooms.
+    #[arg(long, conflicts_with = "level", value_parser = PossibleValuesParser::new(SHAPES.map(|(name, _)| name)))]
+    shape: Option<String>,
 }
 
 type Race = fn(&Levels) -> Result<Outcome, String>;
@@ -101,8 +105,8 @@ fn agree(what: &str, ours: f32, peer: f32, share: f32) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { rows, json, level } = Arguments::parse();
-    let (levels, mut results) = (Levels { chosen: level }, serde_json::Map::new());
+    let Arguments { rows, json, level, shape } = Arguments::parse();
+    let (levels, mut results) = (Levels { chosen: level, shape }, serde_json::Map::new());
     for &(row, race) in ROWS {
         if !rows.is_empty() && rows.iter().all(|name| name != row) {
             continue;

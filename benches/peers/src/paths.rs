@@ -36,7 +36,7 @@ pub fn time(level: &Level) -> Result<Outcome, String> {
 }
 
 /// Seen from above, as Detour's paths do not follow the ground between corners.
-fn flat_length(points: &[Vec3]) -> f32 {
+pub fn flat_length(points: &[Vec3]) -> f32 {
     points.array_windows().map(|[from, to]| (to - from).with_y(0.0).length()).sum()
 }
 

@@ -55,7 +55,8 @@ impl<W: LineOfSight> Side<W> {
         let Self { walls, bodies, perception, observers } = self;
         let frame = |poses: &Vec<Pose>| {
             let actors = poses.iter().zip(&presences).zip(0..);
-            bodies.update(FRAME, actors.map(|((pose, presence), id)| (ActorId(id), *pose, presence)));
+            bodies
+                .update(FRAME, actors.map(|((pose, presence), id)| (ActorId(id), *pose, presence)));
             seconds_of(|| perception.update(FRAME, bodies, walls, observers))
         };
         film.iter().map(frame).sum()

@@ -47,7 +47,7 @@ impl Format {
     ///
     /// If postcard cannot write the type, as with a list of unknown length.
     pub fn write(self, contents: &impl Serialize) -> Vec<u8> {
-        let body = postcard::to_stdvec(contents).expect("plain numbers and lists always serialise");
+        let body = postcard::to_vec(contents).expect("plain numbers and lists always serialise");
         [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body]
             .concat()
     }
@@ -68,10 +68,7 @@ impl Format {
                     && u32::from_le_bytes(*checksum) == crc32fast::hash(body) =>
             {
                 // Bytes left over mean that they were written as another type.
-                match postcard::take_from_bytes(body) {
-                    Ok((contents, [])) => Ok(contents),
-                    _ => Err(damaged),
-                }
+                postcard::from_bytes_exact(body).map_err(|_| damaged)
             }
             _ => Err(damaged),
         }

@@ -1,10 +1,11 @@
-//! The runtime against a plain interpreter, and against itself across a save, on random trees.
+//! The runtime against a plain interpreter, and against itself across a save, on random trees; and
+//! bodies against their lists.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ai_core::testing::proptest::prelude::*;
 use ai_core::testing::*;
-use ai_core::{Ending, Keys, Node, Status, Tree};
+use ai_core::{ActorId, Bodies, Ending, Keys, Node, Pose, Presence, Status, Team, Tree, Vec3};
 
 proptest! {
     #![proptest_config(seeded(2000))]
@@ -47,4 +48,33 @@ fn a_task_that_keeps_its_state_outside_its_context_is_caught() {
 #[should_panic = "these never ended: {\"walk\": 1}"]
 fn a_start_without_an_end_is_caught() {
     assert_paired(&[("walk", None), ("walk", Some(Ending::Success)), ("walk", None)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn bodies_are_those_last_listed_whoever_comes_goes_or_changes_sides(
+        frames in prop::collection::vec(prop::collection::btree_map(0..24u64, (0..3u8, 0..4u16), 0..24), 1..8),
+    ) {
+        let mut bodies = Bodies::new();
+        // Ids that share their lowest bits are the hardest to look up.
+        let (id, place) = (|number| ActorId(number * 16), |step| Vec3::X * f32::from(step) * 20.0);
+        for (frame, before) in frames.iter().zip([&Default::default()].into_iter().chain(&frames)) {
+            let presences: Vec<_> = frame.values().map(|&(_, team)| Presence::new(Team(team))).collect();
+            let listed = frame.iter().zip(&presences).map(|((&number, &(step, _)), presence)| {
+                (id(number), Pose::at(place(step)), presence)
+            });
+            bodies.update(1.0, listed.clone().rev());
+            prop_assert!(bodies.all().iter().map(|body| (body.id, body.pose, &body.presence)).eq(listed));
+            for number in 0..24 {
+                let moved = |&(step, _): &(u8, u16)| place(step) - place(before.get(&number).map_or(step, |it| it.0));
+                prop_assert_eq!(bodies.get(id(number)).map(|body| body.velocity), frame.get(&number).map(moved));
+            }
+            let mut found = Vec::new();
+            bodies.each_near(place(1), 1.0, |body| found.push(body.id));
+            found.sort();
+            prop_assert!(frame.iter().filter(|(_, it)| it.0 == 1).map(|(&number, _)| id(number)).eq(found));
+        }
+    }
 }

@@ -194,10 +194,7 @@ impl Judge {
             return self.weight.max(0.0);
         }
         let peak = self.prefer.map_or(least, |best| best.max(least));
-        [least, peak, f32::MAX]
-            .map(|value| self.points(Some(value)))
-            .into_iter()
-            .fold(f32::MIN, f32::max)
+        self.points(Some(least)).max(self.points(Some(peak))).max(self.points(Some(f32::MAX)))
     }
 
     /// Between 0 and the weight.

@@ -29,7 +29,7 @@ fn an_empty_ring_does_not_hide_a_huge_grid() {
 #[test]
 fn a_combination_nested_without_end_is_refused_before_the_stack_overflows() {
     let nested = |depth| (0..depth).fold(Generator::Here, |one, _| Generator::Combined(vec![one]));
-    let bytes_of = |depth| postcard::to_stdvec(&nested(depth)).unwrap();
+    let bytes_of = |depth| postcard::to_vec(&nested(depth)).unwrap();
     let (here, once) = (bytes_of(0), bytes_of(1));
     let endless = [once.strip_suffix(&here[..]).unwrap().repeat(1_000_000), here].concat();
     assert!(postcard::from_bytes::<Generator>(&endless).is_err());
@@ -37,4 +37,10 @@ fn a_combination_nested_without_end_is_refused_before_the_stack_overflows() {
     assert!(postcard::from_bytes::<Generator>(&bytes_of(9)).is_err());
     assert!(Query::new(Definition::new(nested(8), [])).is_ok());
     assert!(Query::new(Definition::new(nested(9), [])).is_err());
+}
+
+#[test]
+fn a_curve_that_cannot_score_is_refused() {
+    let error = error("generator: Here, tests: [(measure: Random, score: (curve: Power(-1)))]");
+    assert_eq!(error, "query: a `Power` curve needs an exponent above 0");
 }

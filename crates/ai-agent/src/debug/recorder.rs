@@ -35,7 +35,9 @@ pub struct Recorder {
     writer: Box<dyn Write + Send + Sync>,
     /// The level's own drawing, and how many meshes have been written with it.
     level: (Drawing, Option<usize>),
-    snapshots: Vec<Snapshot>,
+    /// The time of each snapshot in this chunk. Each is turned into bytes at once, to spread the work.
+    times: Vec<f64>,
+    snapshots: Vec<u8>,
     notes: Vec<Note>,
     next_at: f64,
 }
@@ -48,8 +50,8 @@ impl Recorder {
 
     /// Records to anything.
     pub fn new(writer: impl Write + Send + Sync + 'static) -> Self {
-        let (snapshots, notes, level) = Default::default();
-        Self { watches: 8, writer: Box::new(writer), level, snapshots, notes, next_at: 0.0 }
+        let (times, snapshots, notes, level) = Default::default();
+        Self { watches: 8, writer: Box::new(writer), level, times, snapshots, notes, next_at: 0.0 }
     }
 
     /// Shows the level's own floors and walls, as `Level::draw` gives them, under the navmesh.
@@ -67,7 +69,7 @@ impl Recorder {
     ) -> io::Result<()> {
         const INTERVAL: f64 = 0.099;
         const SNAPSHOTS_A_CHUNK: usize = 10;
-        const FIGURES_A_CHUNK: usize = 100_000;
+        const FIGURES_A_CHUNK: usize = 20_000;
         const NOTES_A_CHUNK: usize = 10_000;
         self.notes.extend(Note::of_frame(ai).take(NOTES_A_CHUNK.saturating_sub(self.notes.len())));
         // Time goes back when a save is restored.
@@ -82,9 +84,10 @@ impl Recorder {
         for entity in agents.filter_map(|figure| ai.entity(figure.id)) {
             host.agent(entity).into_iter().for_each(|agent| agent.watch(true));
         }
-        let is_large = snapshot.figures.len() * (self.snapshots.len() + 1) > FIGURES_A_CHUNK;
-        self.snapshots.push(snapshot);
-        if is_large || self.snapshots.len() == SNAPSHOTS_A_CHUNK { self.flush() } else { Ok(()) }
+        postcard::to_extend(&snapshot, &mut self.snapshots).map_err(io::Error::other)?;
+        self.times.push(snapshot.seconds);
+        let is_large = snapshot.figures.len() * self.times.len() > FIGURES_A_CHUNK;
+        if is_large || self.times.len() == SNAPSHOTS_A_CHUNK { self.flush() } else { Ok(()) }
     }
 
     /// Writes what is left. Dropping it does that too, but cannot tell of an error.
@@ -107,14 +110,15 @@ impl Recorder {
         let mut drawing = self.level.0.clone();
         #[cfg(feature = "nav")]
         ai.scene.mesh().into_iter().for_each(|mesh| mesh.draw(&mut drawing));
-        self.write(&Chunk::Level(pack(&drawing)?))
+        self.write(&Chunk::Level(pack(&to_bytes(&drawing)?)?))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let (snapshots, notes) =
-            (std::mem::take(&mut self.snapshots), std::mem::take(&mut self.notes));
-        let Some((first, last)) = snapshots.first().zip(snapshots.last()) else { return Ok(()) };
-        self.write(&Chunk::Frames([first.seconds, last.seconds], notes, pack(&snapshots)?))
+        let (times, notes) = (std::mem::take(&mut self.times), std::mem::take(&mut self.notes));
+        let Some((&first, &last)) = times.first().zip(times.last()) else { return Ok(()) };
+        // In postcard, a list is its length and then its items.
+        let list = [to_bytes(&times.len())?, std::mem::take(&mut self.snapshots)].concat();
+        self.write(&Chunk::Frames([first, last], notes, pack(&list)?))
     }
 
     fn write(&mut self, chunk: &Chunk) -> io::Result<()> {
@@ -131,13 +135,16 @@ impl Drop for Recorder {
     }
 }
 
-fn pack(contents: &impl Serialize) -> io::Result<Vec<u8>> {
-    let bytes = postcard::to_stdvec(contents).map_err(io::Error::other)?;
+fn to_bytes(contents: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_vec(contents).map_err(io::Error::other)
+}
+
+fn pack(bytes: &[u8]) -> io::Result<Vec<u8>> {
     // LZ4 may make it a little longer, and the notes come on top.
     if bytes.len() > LARGEST_CHUNK / 8 * 7 {
         return Err(io::Error::other(
             "a second of the recording is over the limit of 56 MB; watch fewer agents",
         ));
     }
-    Ok(lz4_flex::block::compress_prepend_size(&bytes))
+    Ok(lz4_flex::block::compress_prepend_size(bytes))
 }

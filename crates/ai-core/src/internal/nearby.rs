@@ -4,6 +4,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 /// The side of a cell, in metres: about half of how far agents see.
 const CELL: f32 = 8.0;
+/// A cell's side may be halved this many times.
+const MOST_HALVINGS: u8 = 2;
 
 /// An index of spheres that is cheap enough to rebuild every frame. It is a hashed grid, so a world
 /// may be any size. The cells of a row lie side by side, and are read as one run.
@@ -14,6 +16,9 @@ pub struct Nearby {
     /// Where each bucket begins, and then where the last one ends.
     starts: Vec<u32>,
     widest: f32,
+    halvings: u8,
+    /// How many share a bucket with the average entry.
+    crowding: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,10 +30,10 @@ struct Entry {
 }
 
 #[inline]
-fn cell_of(point: Vec3) -> IVec2 {
+fn cell_of(point: Vec3, cells_a_metre: f32) -> IVec2 {
     const FARTHEST: f32 = (1 << 24) as f32;
     // Rounding down would be a call into the maths library.
-    let exact = point.xz() / CELL;
+    let exact = point.xz() * cells_a_metre;
     let down = |number: f32| {
         let number = number.clamp(-FARTHEST, FARTHEST);
         number as i32 - i32::from(number < 0.0)
@@ -47,27 +52,51 @@ impl Nearby {
         self.rebuild_numbered(spheres.enumerate());
     }
 
+    /// Has the next rebuild use smaller cells if the last were crowded, and larger if they were not.
+    /// That changes the order in which spheres are found.
+    pub fn suit_crowding(&mut self) {
+        self.halvings = match self.crowding {
+            ..4 => self.halvings.saturating_sub(1),
+            4..20 => self.halvings,
+            20.. => (self.halvings + 1).min(MOST_HALVINGS),
+        };
+    }
+
+    /// In a crowd, a distance within which there are likely to be a dozen others.
+    #[inline]
+    pub fn elbow_room(&self) -> Option<f32> {
+        (self.halvings > 0).then(|| 2.4 / (self.crowding as f32).sqrt() / self.cells_a_metre())
+    }
+
+    #[inline]
+    fn cells_a_metre(&self) -> f32 {
+        f32::from(1u8 << self.halvings) / CELL
+    }
+
     pub(crate) fn rebuild_numbered(
         &mut self,
         spheres: impl Iterator<Item = (usize, (Vec3, f32))> + Clone,
     ) {
+        let scale = self.cells_a_metre();
         // There are enough buckets for all, which spares counting.
         let buckets = (2 * spheres.size_hint().1.unwrap_or_default()).next_power_of_two();
         let spheres = spheres.filter(|(_, (centre, radius))| centre.is_finite() && *radius >= 0.0);
         self.starts.clear();
         self.starts.resize(buckets + 2, 0);
-        spheres
-            .clone()
-            .for_each(|(_, (centre, _))| self.starts[bucket_of(cell_of(centre), buckets) + 2] += 1);
-        let mut total = 0;
+        spheres.clone().for_each(|(_, (centre, _))| {
+            self.starts[bucket_of(cell_of(centre, scale), buckets) + 2] += 1
+        });
+        let (mut total, mut pairs) = (0, 0);
         for start in &mut self.starts {
+            pairs += u64::from(*start).pow(2);
             total += *start;
             *start = total;
         }
+        self.crowding = (pairs / u64::from(total.max(1))) as usize;
         self.entries.resize(total as usize, Entry::default());
         self.widest = 0.0;
         for (index, (centre, radius)) in spheres {
-            let cell = cell_of(centre);
+            let cell = cell_of(centre, scale);
             let end = &mut self.starts[bucket_of(cell, buckets) + 1];
             self.entries[*end as usize] =
                 Entry { centre, radius, row: cell.y, index: index as u32 };
@@ -78,13 +107,20 @@ impl Nearby {
 
     /// Visits the index of each sphere that comes within `radius` of `point`.
     #[inline]
-    pub fn each(&self, point: Vec3, radius: f32, mut visit: impl FnMut(usize)) {
+    pub fn each(&self, point: Vec3, radius: f32, visit: impl FnMut(usize)) {
+        self.each_within(point, radius, f32::INFINITY, visit);
+    }
+
+    /// The same, for those whose centres are within `limit` of the point.
+    #[inline]
+    pub fn each_within(&self, point: Vec3, radius: f32, limit: f32, mut visit: impl FnMut(usize)) {
         const BATCH: usize = 32;
         if self.entries.is_empty() {
             return;
         }
-        let (reach, buckets) = (radius + self.widest, self.starts.len() - 1);
-        let (low, high) = (cell_of(point - reach), cell_of(point + reach));
+        let (reach, buckets) = ((radius + self.widest).min(limit), self.starts.len() - 1);
+        let scale = self.cells_a_metre();
+        let (low, high) = (cell_of(point - reach, scale), cell_of(point + reach, scale));
         let size = (high - low + 1).as_vec2();
         let is_whole =
             size.min_element() < 1.0 || size.element_product() >= self.entries.len() as f32;
@@ -97,8 +133,8 @@ impl Nearby {
         loop {
             let end = run.end.min(run.start + BATCH - count);
             for entry in &self.entries[run.start..end] {
-                let is_near =
-                    entry.centre.distance_squared(point) <= (radius + entry.radius).powi(2);
+                let gap = entry.centre.distance_squared(point);
+                let is_near = (gap <= (radius + entry.radius).powi(2)) & (gap <= limit * limit);
                 found[count % BATCH] = entry.index;
                 count += usize::from(is_near & (is_whole | (entry.row == row)));
             }

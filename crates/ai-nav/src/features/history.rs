@@ -5,7 +5,6 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 use glam::Vec3;
-use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 const REMEMBERED: usize = 256;
@@ -32,13 +31,13 @@ impl History {
         // All at once, so that no later change allocates.
         self.changes.reserve_exact(REMEMBERED.saturating_sub(self.changes.len()));
         self.changes.push_back((self.revision, place));
-        let digest =
-            postcard::serialize_with_flavor(change, Digest(FnvHasher::with_key(self.revision)));
-        self.revision = digest.expect("plain numbers and lists always serialise");
+        let mut digest = Digest(FnvHasher::with_key(self.revision));
+        postcard::to_extend(change, &mut digest).expect("plain numbers and lists always serialise");
+        self.revision = digest.0.finish();
     }
 
     /// The places that have changed since `revision`, if that is a recent one of this mesh.
-    pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = [Vec3; 2]>> {
+    pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = [Vec3; 2]> + Clone> {
         let first = self.changes.iter().rposition(|(before, _)| *before == revision)?;
         Some(self.changes.range(first..).filter_map(|(_, place)| *place))
     }
@@ -47,15 +46,8 @@ impl History {
 /// Hashes what is serialised, and keeps none of it.
 struct Digest(FnvHasher);
 
-impl Flavor for Digest {
-    type Output = u64;
-
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.write_u8(byte);
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<u64> {
-        Ok(self.0.finish())
+impl Extend<u8> for Digest {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+        bytes.into_iter().for_each(|byte| self.0.write_u8(byte));
     }
 }

@@ -31,23 +31,30 @@ impl NavMesh {
 
     /// The spot straight above or below `point` that is nearest in height, if within `reach` metres.
     pub fn floor(&self, point: Vec3, reach: f32) -> Option<Spot> {
-        let drop = |spot: &Spot| (spot.position.y - point.y).abs();
-        self.floors(point)
-            .filter(|spot| drop(spot) <= reach)
-            .min_by(|a, b| drop(a).total_cmp(&drop(b)))
+        let (mut best, mut least) = (None, reach);
+        for spot in self.floors(point) {
+            let drop = (spot.position.y - point.y).abs();
+            if drop < least || (drop == least && best.is_none()) {
+                (best, least) = (Some(spot), drop);
+            }
+        }
+        best
     }
 
     /// The spot of every storey that is straight above or below `point`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn floors(&self, point: Vec3) -> impl Iterator<Item = Spot> {
-        self.base.grid.at(point).filter_map(move |(origin, is_sure)| {
-            let polygon = if is_sure && self.is_whole(origin) {
-                origin
-            } else {
-                self.piece_at(origin, point)?
-            };
-            Some(self.spot(polygon, point))
-        })
+        self.base.grid.at(point).filter_map(
+            #[inline(always)]
+            move |(origin, is_sure)| {
+                let polygon = if is_sure && self.is_whole(origin) {
+                    origin
+                } else {
+                    self.piece_at(origin, point)?
+                };
+                Some(self.spot(polygon, point))
+            },
+        )
     }
 
     /// Whether a polygon of the base has kept its shape.
@@ -58,7 +65,7 @@ impl NavMesh {
     }
 
     /// The piece of a base polygon that a point is in.
-    #[inline]
+    #[inline(never)]
     pub(super) fn piece_at(&self, origin: u32, point: Vec3) -> Option<u32> {
         self.pieces(origin).find(|&piece| self.covers(piece, point))
     }
@@ -114,7 +121,7 @@ impl NavMesh {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spot(&self, polygon: u32, point: Vec3) -> Spot {
         Spot { position: self.surface(polygon).under(point), polygon }
     }

@@ -49,7 +49,7 @@ impl Surface {
     }
 
     /// The point of the surface that is straight above or below `point`.
-    #[inline]
+    #[inline(always)]
     pub fn under(&self, point: Vec3) -> Vec3 {
         point.with_y(match self {
             Self::Flat(height) => *height,

@@ -13,6 +13,9 @@ use crate::{Filter, NavMesh, Spot};
 const WALL_HORIZON: f32 = 0.2;
 const MOST_NEIGHBOURS: usize = 8;
 
+/// Each with the bits of its squared distance, and its number.
+type Neighbours<'a> = SmallVec<(u32, u64, &'a Intent), { MOST_NEIGHBOURS + 1 }>;
+
 /// Everyone's intents in one frame. [`clear`](Self::clear) it, [`add`](Self::add) each body,
 /// [`prepare`](Self::prepare), and then let each [avoid](crate::Navigator::avoid) the rest, in any
 /// order and on any thread.
@@ -44,6 +47,7 @@ impl Avoidance {
 
     /// Indexes the bodies.
     pub fn prepare(&mut self) {
+        self.nearby.suit_crowding();
         self.nearby
             .rebuild(self.intents.iter().map(|(_, intent)| (intent.position, intent.reach())));
     }
@@ -107,32 +111,39 @@ impl Avoidance {
     }
 
     /// The nearest few, in an order that does not depend on the order in which they were added.
-    fn neighbours(
-        &self,
-        number: u64,
-        own: &Intent,
-    ) -> SmallVec<(u32, u64, &Intent), { MOST_NEIGHBOURS + 1 }> {
+    fn neighbours(&self, number: u64, own: &Intent) -> Neighbours<'_> {
+        let mut nearest = Neighbours::new();
+        if let Some(limit) = self.nearby.elbow_room() {
+            self.gather(number, own, limit, &mut nearest);
+        }
+        if nearest.len() < MOST_NEIGHBOURS {
+            nearest.clear();
+            self.gather(number, own, f32::INFINITY, &mut nearest);
+        }
+        nearest
+    }
+
+    #[inline]
+    fn gather<'a>(&'a self, number: u64, own: &Intent, limit: f32, nearest: &mut Neighbours<'a>) {
         const AHEAD: usize = 32;
-        let mut nearest = SmallVec::<(u32, u64, &Intent), { MOST_NEIGHBOURS + 1 }>::new();
-        self.nearby.each(own.position, own.reach(), |index| {
+        self.nearby.each_within(own.position, own.reach(), limit, |index| {
             let Some((theirs, other)) = self.intents.get(index) else { return };
             if *theirs == number {
                 // Those who were added soon after it are likely to be next, and near each other.
                 self.intents.get(index + AHEAD).into_iter().for_each(prefetch);
                 return;
             }
+            let key = (own.position.distance_squared(other.position).to_bits(), *theirs);
+            let is_nearer = |known: &(u32, u64, &Intent)| (known.0, known.1) < key;
             let is_chase = own.pursues == Some(*theirs) || other.pursues == Some(number);
-            if !is_chase && (own.position.y - other.position.y).abs() < own.height.max(other.height)
+            if !nearest.get(MOST_NEIGHBOURS - 1).is_some_and(is_nearer)
+                && !is_chase
+                && (own.position.y - other.position.y).abs() < own.height.max(other.height)
             {
-                let key = (own.position.distance_squared(other.position).to_bits(), *theirs);
-                nearest.insert(
-                    nearest.partition_point(|known| (known.0, known.1) < key),
-                    (key.0, key.1, other),
-                );
+                nearest.insert(nearest.partition_point(is_nearer), (key.0, key.1, other));
                 nearest.truncate(MOST_NEIGHBOURS);
             }
         });
-        nearest
     }
 }
 

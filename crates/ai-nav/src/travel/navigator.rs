@@ -8,7 +8,7 @@ use super::corridor::Corridor;
 use super::progress::Watchdog;
 use super::{Failure, Gait, Passage, Progress};
 use crate::mesh::Clearing;
-use crate::plane::{boxes_meet, flat_distance_squared};
+use crate::plane::{bounds, boxes_meet, flat_distance_squared};
 use crate::{Filter, NavMesh, Pathfinder, Spot};
 
 /// Gets one body to its goal. A [`Crowd`](crate::Crowd) runs many; to run one yourself, in each frame
@@ -231,14 +231,25 @@ impl Navigator {
 
     fn notice_changes(&mut self, mesh: &NavMesh, position: Vec3) {
         let before = std::mem::replace(&mut self.revision, mesh.history.revision);
+        let places = mesh.history.since(before);
         let is_spared = |is_hit: &dyn Fn([Vec3; 2]) -> bool| {
-            mesh.history.since(before).is_some_and(|mut places| !places.any(is_hit))
+            // Most bodies are far from a box around all the changes.
+            places.clone().is_some_and(|mut places| {
+                !(is_hit(bounds(places.clone().flatten())) && places.any(is_hit))
+            })
         };
         let is_route_good = is_spared(&|place| self.corridor.passes(position, place));
         self.planned_for.take_if(|_| !(is_route_good && self.corridor.path.complete));
         let nearby = [position - NavMesh::SNAP, position + NavMesh::SNAP];
         self.spot.take_if(|_| !is_spared(&|place| boxes_meet(nearby, place)));
-        (self.trusts_spot, self.clearing) = (false, Clearing::default());
+        // Away from a change, only the later pieces of a polygon can get new numbers.
+        let keeps_number = |spot: Spot| {
+            (spot.polygon as usize) < mesh.base.polygons.len()
+                && spot.position.distance(position) < NavMesh::SNAP
+        };
+        if !self.spot.is_some_and(keeps_number) {
+            (self.trusts_spot, self.clearing) = (false, Clearing::default());
+        }
     }
 }
 

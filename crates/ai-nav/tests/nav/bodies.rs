@@ -272,3 +272,29 @@ fn one_who_was_carried_far_back_is_not_stuck_while_it_wins_the_ground_again() {
     }
     assert_eq!(navigator.progress(), Progress::Arrived);
 }
+
+#[test]
+fn a_dense_crowd_dodges_the_same_whatever_the_index_has_seen_before() {
+    let (mesh, mut random) = (bake(&boxes(&[FLOOR])), Random::new(1));
+    let mut point = |reach: f32| at(random.between(-reach, reach), random.between(-reach, reach));
+    let (mut kept, mut bodies) = (Avoidance::default(), Vec::new());
+    for number in 0..400 {
+        let mut navigator = Navigator::new();
+        navigator.drive(point(2.0));
+        bodies.push((number, navigator, point(if number < 300 { 4.0 } else { 9.0 })));
+    }
+    for _ in 0..10 {
+        let mut fresh = Avoidance::default();
+        kept.clear();
+        for (number, navigator, position) in &mut bodies {
+            let intent = navigator.intend(&mesh, *position, FRAME);
+            [&mut kept, &mut fresh].into_iter().for_each(|all| all.add(*number, intent));
+        }
+        [&mut kept, &mut fresh].into_iter().for_each(Avoidance::prepare);
+        for (number, navigator, position) in &mut bodies {
+            let expected = navigator.clone().avoid(&mesh, &fresh, *number, FRAME);
+            assert_eq!(navigator.avoid(&mesh, &kept, *number, FRAME), expected);
+            *position = navigator.walk(&mesh, *position, FRAME);
+        }
+    }
+}

@@ -322,7 +322,7 @@ fn a_search_that_is_saved_half_way_ends_in_the_same_frame() {
         finder.begin(&mesh, spot(&mesh, -8.0, 1.0), spot(&mesh, 8.0, 1.0));
         let frames = (1..).find(|_| {
             if is_saved {
-                let bytes = postcard::to_stdvec(&(&finder, mesh.save())).unwrap();
+                let bytes = postcard::to_vec(&(&finder, mesh.save())).unwrap();
                 let features;
                 ((finder, features), mesh) = (postcard::from_bytes(&bytes).unwrap(), fresh.clone());
                 mesh.restore(&features).unwrap();

@@ -314,3 +314,33 @@ fn a_block_across_two_tiles_rebakes_only_those_and_equals_a_fresh_bake() {
     assert_eq!([baker.bake_tiles(1), baker.bake_tiles(1)], [false, true]);
     assert!(baker.mesh().unwrap().to_bytes() == bake(&level).to_bytes());
 }
+
+#[test]
+fn a_tilted_level_keeps_its_heights_and_takes_as_little_room_as_a_flat_one() {
+    let (flat, mut tilted) = (two_rooms(&[(6.0, 2.0)]), Level::new());
+    let tilt = Quat::from_rotation_z(0.1) * Quat::from_rotation_x(-0.15);
+    tilted.add_triangles(flat.triangles().iter().copied(), Affine3A::from_quat(tilt));
+    let mesh = bake(&tilted);
+    let path = mesh.find_path(tilt * at(-8.0, -8.0), tilt * at(8.0, -8.0)).unwrap();
+    assert!(path.complete && path.points.len() > 2);
+    assert!(path.points.iter().all(|&point| (tilt.inverse() * point).y.abs() < 0.01), "{path:?}");
+    assert!(mesh.to_bytes().len() < 4 * bake(&flat).to_bytes().len());
+}
+
+#[test]
+fn random_spots_are_even_on_large_and_tiny_islands_and_keep_out_of_obstacles() {
+    let mut mesh = bake(&boxes(&[FLOOR, [12.0, -0.5, 0.0, 14.0, 0.0, 2.0]]));
+    let crate_ = Volume::cuboid(vec3(-11.0, -1.0, -11.0), vec3(0.0, 1.0, 0.0));
+    mesh.set_feature(1, Feature::Obstacle(crate_)).unwrap();
+    mesh.update(usize::MAX);
+    let mut random = Random::new(1);
+    let mut share = |island, test: fn(Vec3) -> bool| {
+        let spots = (0..3000).map(|_| mesh.random_spot(island, &mut random).unwrap());
+        spots.filter(|spot| test(spot.position)).count() as f32 / 3000.0
+    };
+    assert_eq!(share(0, |it| it.x < 0.0 && it.z < 0.0 || it.x > 10.0), 0.0);
+    assert!((share(0, |it| it.x > 0.0 && it.z > 0.0) - 0.34).abs() < 0.03);
+    assert_eq!(share(1, |it| it.x < 12.0), 0.0);
+    assert!((share(1, |it| it.x < 13.0) - 0.5).abs() < 0.06);
+    assert_eq!(mesh.random_spot(2, &mut random), None);
+}

@@ -99,7 +99,7 @@ fn a_search_that_is_saved_in_any_frame_ends_in_the_same_one_with_the_same_path()
             finder.begin(&mesh, start, goal);
             let frames = (1..).find(|_| {
                 if is_saved {
-                    finder = postcard::from_bytes(&postcard::to_stdvec(&finder).unwrap()).unwrap();
+                    finder = postcard::from_bytes(&postcard::to_vec(&finder).unwrap()).unwrap();
                 }
                 finder.resume(&mesh, &ANYONE, &mut 3, &mut path)
             });
