@@ -248,7 +248,13 @@ impl Bodies {
             .iter()
             .filter(|group| !group.members.is_empty() && group.team.is_none_or(&wanted))
         {
-            group.nearby.each(point, radius, &mut visit);
+            group.nearby.each(
+                point,
+                radius,
+                #[inline(always)]
+                #[expect(clippy::redundant_closure, reason = "`&mut visit` is not inlined")]
+                |index| visit(index),
+            );
         }
     }
 

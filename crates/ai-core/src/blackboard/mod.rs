@@ -82,9 +82,22 @@ impl Blackboard {
         self.values[self.keys.index(id)?].as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, id: NameId, value: Option<Value>) {
         let Some(index) = self.keys.index(id) else { return };
+        match (&mut self.values[index], value) {
+            // Games renew numbers such as health in every frame.
+            (Some(Value::Number(held)), Some(Value::Number(new))) if new.is_finite() => {
+                if *held != new {
+                    *held = new;
+                    self.changed |= id.watch();
+                }
+            }
+            (_, value) => self.replace(index, id, value),
+        }
+    }
+
+    fn replace(&mut self, index: usize, id: NameId, value: Option<Value>) {
         let declared = &self.keys.declarations()[index];
         let value = match value.map(|value| value.into_kind(declared.kind)) {
             Some(None) => return warn_of_wrong_kind(&declared.name, declared.kind),
