@@ -17,9 +17,6 @@ fn stage_of(level: Level) -> Outcome<Stage> {
 
 pub fn frames() -> Outcome {
     for (name, shape) in SHAPES {
-        if std::env::var("ONLY").is_ok() {
-            break;
-        } //LAP
         row(name, Cast { stage: &stage_of(shape(30))?, agents: 1000, teams: 2, node: WANDER });
     }
     let large = Cast { stage: &stage_of(rooms(30))?, agents: 1000, teams: 2, node: WANDER };
@@ -42,9 +39,6 @@ pub fn frames() -> Outcome {
 
 /// Prints a row of a Markdown table: the mean frame and the 99th percentile with no ECS, and what each adds.
 fn row(name: &str, cast: Cast) {
-    if std::env::var("ONLY").is_ok_and(|o| !name.contains(&o)) {
-        return;
-    } //LAP
     let (mut runners, mut times) = (cast.under_each_host(), [const { Vec::new() }; 3]);
     runners.iter_mut().for_each(|runner| (0..60).for_each(|_| runner.frame()));
     for _ in 0..15 {
