@@ -180,7 +180,8 @@ impl Bodies {
         prefetch_in_array::<Body, _>(body, 8);
         if seconds > 0.0 {
             let velocity = (pose.position - body.pose.position) / seconds;
-            body.velocity = if velocity.length() <= TELEPORT { velocity } else { Vec3::ZERO };
+            let has_moved = velocity.length_squared() <= TELEPORT * TELEPORT;
+            body.velocity = if has_moved { velocity } else { Vec3::ZERO };
         }
         let (team, looks_the_same) = (body.presence.team, body.presence == *presence);
         if !looks_the_same {

@@ -21,9 +21,9 @@ pub(super) const LARGEST_CHUNK: usize = 64 << 20;
 #[derive(Serialize, Deserialize)]
 pub(super) enum Chunk {
     /// A [`Drawing`]. It replaces any before it.
-    Level(Vec<u8>),
+    Level(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A list of [`Snapshot`]s, which is unpacked only when it is wanted, from the first time to the last.
-    Frames([f64; 2], Vec<Note>, Vec<u8>),
+    Frames([f64; 2], Vec<Note>, #[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// Records a game for `lurker view`: ten snapshots a second, and every event. It holds at most a
