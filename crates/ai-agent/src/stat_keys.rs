@@ -62,8 +62,10 @@ impl StatKeys {
     }
 
     #[inline]
-    pub fn prefetch(&self, stats: &Stats) {
+    pub fn prefetch(&self, stats: &Stats, board: &Blackboard) {
         stats.iter().for_each(|(_, stat)| prefetch(stat));
+        let mirrors = self.mirrors.as_ref().map_or(&[][..], |mirrors| &mirrors.all);
+        mirrors.iter().filter_map(|mirror| mirror.value).for_each(|key| board.prefetch_key(key));
         prefetch(&*self.shown);
     }
 

@@ -57,7 +57,7 @@ impl Uses for Thinking {
         {
             prefetch(&far.faculties.stats);
             prefetch(&far.faculties.stat_keys);
-            middle.faculties.stat_keys.prefetch(&middle.faculties.stats);
+            middle.faculties.stat_keys.prefetch(&middle.faculties.stats, middle.brain.board());
         }
     }
 }

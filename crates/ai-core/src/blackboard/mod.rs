@@ -77,6 +77,14 @@ impl Blackboard {
         crate::internal::prefetch(&*self.values);
     }
 
+    /// Asks for the memory of one key.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch_key<T: KeyType>(&self, key: Key<T>) {
+        let value = self.keys.index(key.any.id).and_then(|index| self.values.get(index));
+        value.into_iter().for_each(crate::internal::prefetch);
+    }
+
     #[inline]
     pub(crate) fn value(&self, id: NameId) -> Option<&Value> {
         self.values[self.keys.index(id)?].as_ref()

@@ -139,12 +139,12 @@ impl<A, W> Brain<A, W> {
         now >= self.wake_at || self.watching.overlaps(self.board.changed | Watch::POLLED)
     }
 
-    /// Asks for its keys, and for all else that a tick of `seconds` is likely to read.
+    /// Asks for what a tick of `seconds` is likely to read.
     #[doc(hidden)]
     #[inline]
     pub fn prefetch(&self, seconds: f32) {
-        self.board.prefetch();
         if self.is_due(self.now + f64::from(seconds)) {
+            self.board.prefetch();
             prefetch(&*self.slots);
             self.extras.as_deref().into_iter().for_each(prefetch);
         }
