@@ -160,6 +160,7 @@ impl NavMesh {
 
     /// Of meshes for several sizes of walker, the narrowest that is wide enough for `radius`, or
     /// else the widest. With no radius, the first.
+    #[inline]
     pub fn best_fit(meshes: &[Self], radius: Option<f32>) -> Option<&Self> {
         let Some(radius) = radius else { return meshes.first() };
         let misfit = |mesh: &&Self| {

@@ -127,6 +127,7 @@ impl Navigator {
     }
 
     /// The points of its path that are still to come.
+    #[inline]
     pub fn route(&self) -> &[Vec3] {
         if self.progress == Progress::Moving { self.corridor.ahead() } else { &[] }
     }
