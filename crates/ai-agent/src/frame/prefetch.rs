@@ -7,7 +7,7 @@ use crate::Agent;
 
 /// How many places ahead an agent's own fields are asked for. Two thirds as far ahead they have
 /// come, and say what else to ask for; and so on.
-const AHEAD: usize = 12;
+const AHEAD: usize = 6;
 
 /// A visit to every agent. Each reads other parts of it.
 pub(super) trait Uses: Sync {
@@ -104,7 +104,8 @@ fn ask_for_legs(agent: &Agent) {
 /// A host's own visits show one agent at a time, but an ECS keeps them in arrays.
 #[inline(always)]
 fn in_a_later_agent<T>(field: &T) {
-    prefetch_in_array::<Agent, T>(field, AHEAD);
+    // These visits are brief, so they look farther ahead.
+    prefetch_in_array::<Agent, T>(field, 2 * AHEAD);
 }
 
 #[inline(always)]
