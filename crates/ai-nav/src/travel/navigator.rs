@@ -232,12 +232,11 @@ impl Navigator {
 
     fn notice_changes(&mut self, mesh: &NavMesh, position: Vec3) {
         let before = std::mem::replace(&mut self.revision, mesh.history.revision);
-        let places = mesh.history.since(before);
+        // Most bodies are far from a box around all the changes.
+        let changes =
+            mesh.history.since(before).map(|places| (bounds(places.clone().flatten()), places));
         let is_spared = |is_hit: &dyn Fn([Vec3; 2]) -> bool| {
-            // Most bodies are far from a box around all the changes.
-            places.clone().is_some_and(|mut places| {
-                !(is_hit(bounds(places.clone().flatten())) && places.any(is_hit))
-            })
+            changes.clone().is_some_and(|(all, mut places)| !(is_hit(all) && places.any(is_hit)))
         };
         let is_route_good = is_spared(&|place| self.corridor.passes(position, place));
         self.planned_for.take_if(|_| !(is_route_good && self.corridor.path.complete));
