@@ -69,17 +69,22 @@ pub fn time(level: &Level) -> Result<Outcome, String> {
         }
     }
     let [ours, peer] = [0, 1].map(|side| {
-        let (mut arrivals, mut headway) = (0.0, 0.0);
-        for (agent, [_, goal]) in trips.iter().enumerate() {
+        let (mut arrivals, mut headway, mut untimed_headway) = (0.0, 0.0, 0.0);
+        for (agent, [start, goal]) in trips.iter().enumerate() {
             let (first, last) = (first[side][agent], last[side][agent]);
             arrivals += f32::from(due[agent] && last.distance(goal.0.position) < 2.0);
-            headway += left(first, goal) - left(last, goal);
+            let to_go = left(last, goal);
+            headway += left(start.0.position, goal) - to_go;
+            untimed_headway += left(first, goal) - to_go;
         }
-        Score { arrivals, headway, directness: headway / walked[side] }
+        // On a tiny level all may have arrived before the clock stopped.
+        let directness = if walked[side] > 0.0 { untimed_headway / walked[side] } else { 1.0 };
+        Score { arrivals, headway, directness }
     });
     agree("the number of arrivals", ours.arrivals, peer.arrivals, 0.2)?;
     agree("the headway for each metre walked", ours.directness, peer.directness, 0.15)?;
     // With so few samples of velocity, the peer's agents keep up about two thirds of their speed.
+    agree("the headway in metres", ours.headway, peer.headway, 0.5)?;
     // Ours may get farther, but must not do less work.
     agree("the headway in metres", ours.headway.min(peer.headway), peer.headway, 0.05)?;
     Ok(Outcome::new(seconds, 1e3 / FRAMES_A_ROUND as f64, "ms a frame"))
